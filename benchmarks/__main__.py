@@ -1,0 +1,24 @@
+"""`python -m benchmarks [AREA…]` prints one Markdown table."""
+
+import os
+import pkgutil
+import runpy
+import sys
+from importlib import import_module
+
+from benchmarks.harness import ROOT, Missing
+
+runpy.run_path(str(ROOT / "tests/loopback/sitecustomize.py"))
+os.environ.pop("CITEWARDEN_LLM_MODEL", None)
+
+modules = [module.name for module in pkgutil.iter_modules([str(ROOT / "benchmarks")])]
+print("| Work | Citewarden | Compared with | Result | Target |\n|---|---|---|---|---|")
+for area in sys.argv[1:] or [name for name in modules if name != "__main__"]:
+    try:
+        for row in getattr(import_module(f"benchmarks.{area}"), "measure", list)():
+            verdict = {True: " (met)", False: " (**missed**)", None: ""}[row.met]
+            print(
+                f"| {row.work} | {row.ours} | {row.peer} | {row.result} | {row.target}{verdict} |", flush=True
+            )
+    except Missing as missing:
+        print(f"{area}: skipped, because {missing}", file=sys.stderr)

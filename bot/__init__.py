@@ -1,0 +1,1 @@
+"""Gets documents to the engine and findings to people."""

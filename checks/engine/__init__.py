@@ -1,0 +1,48 @@
+"""Read, look up, review, judge: the one path that the App and the command line both take."""
+
+from collections.abc import Callable, Collection, Sequence
+
+from checks.config import Config
+from checks.engine.gathering import gather
+from checks.engine.judging import judge
+from checks.engine.reading import Revision, read_changes, read_files
+from checks.files import Change, Files
+from checks.model.report import Report
+from checks.services import Services
+
+
+def check(
+    files: Files, paths: Sequence[str], config: Config, services: Services, named: Collection[str] = ()
+) -> Report:
+    """Checks files as they stand. The `named` ones were asked for one by one."""
+    return _report(read_files(files, paths, config, named), config, services, lambda: True)
+
+
+def check_changes(
+    base: Files,
+    head: Files,
+    changes: Sequence[Change],
+    config: Config,
+    services: Services,
+    author_may_ignore: Callable[[], bool] = lambda: True,
+) -> Report:
+    """Reports what the changes introduce. `author_may_ignore` is asked only if they add an ignore."""
+    return _report(read_changes(base, head, changes, config), config, services, author_may_ignore)
+
+
+def _report(
+    revisions: Sequence[Revision], config: Config, services: Services, may_ignore: Callable[[], bool]
+) -> Report:
+    today = services.environment.today
+    gathered = gather(revisions, config, services)
+    judged = [judge(revision, gathered, config, today, may_ignore) for revision in revisions]
+    return Report(
+        documents=[checked for checked, _ in judged],
+        today=today,
+        fail_on=config.fail_on,
+        added_ignores=[ignore for _, ignores in judged for ignore in ignores],
+        skipped_offline=gathered.skipped_offline,
+        unattempted=gathered.unattempted,
+        notes=gathered.notes,
+        review_usage=gathered.reviewed.usage if gathered.reviewed else None,
+    )

@@ -1,0 +1,64 @@
+"""Tells the findings that a change introduces from those that the merge base had."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+
+from checks.model.documents import Document
+from checks.model.findings import Finding
+from checks.text.wording import squeeze
+
+_SURROUNDINGS = 200  # characters on each side: enough to tell places apart, bounded on long lines
+_SAME_ENTRY = 80  # similarity, out of 100, of an entry before and after a light edit
+
+
+def already_there(
+    head: Sequence[Finding], document: Document, base: Sequence[Finding], before: Document
+) -> set[int]:
+    """The indexes of the head's findings that the base has too. Each old finding excuses only one."""
+    new, old = dict(enumerate(head)), dict(enumerate(base))
+
+    def pair_by(key: Callable[[Finding, Document], Hashable]) -> None:
+        waiting: dict[Hashable, list[int]] = defaultdict(list)
+        for index, finding in old.items():
+            waiting[key(finding, before)].append(index)
+        for index, finding in list(new.items()):
+            if candidates := waiting.get(key(finding, document)):
+                del new[index], old[candidates.pop()]
+
+    # Untouched lines go first, so that of several equal findings the added one is reported.
+    pair_by(lambda finding, within: (finding.fingerprint, finding.severity, _line(finding, within)))
+    pair_by(lambda finding, _: (finding.fingerprint, finding.severity))
+    edited = _lightly_edited(new, list(old.values()))
+    return set(range(len(head))) - (new.keys() - edited)
+
+
+def _lightly_edited(new: dict[int, Finding], old: list[Finding]) -> set[int]:
+    """Format faults that remain in an entry whose title or address was corrected."""
+    waiting: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for finding in old:
+        if finding.citation and not finding.looked_up:
+            waiting[finding.rule, finding.message].append(_entry(finding))
+    paired = set()
+    for index, finding in new.items():
+        if finding.citation and (entries := waiting.get((finding.rule, finding.message))):
+            from rapidfuzz import fuzz, process
+
+            if match := process.extractOne(
+                _entry(finding), entries, scorer=fuzz.ratio, score_cutoff=_SAME_ENTRY
+            ):
+                entries.pop(match[2])
+                paired.add(index)
+    return paired
+
+
+def _entry(finding: Finding) -> str:
+    """What identifies an entry, without the grade and dates that all entries share."""
+    assert finding.citation
+    parts = (finding.citation.title, finding.citation.url)
+    return " ".join(part.value for part in parts if part) or finding.citation.text
+
+
+def _line(finding: Finding, document: Document) -> str:
+    column = finding.location.column
+    line = document.lines.text(finding.location.line)
+    return squeeze(line[max(0, column - _SURROUNDINGS) : column + _SURROUNDINGS])

@@ -1,0 +1,53 @@
+"""Applies fixes, and changes no other byte."""
+
+import codecs
+from collections.abc import Iterable, Sequence
+
+from checks.model.spans import Edit, Fix, Lines, Span
+from checks.text.decoding import decode
+
+
+def compatible_edits(fixes: Iterable[Fix]) -> list[Edit]:
+    """The edits of as many whole fixes as do not collide, in order. The rest wait for another pass."""
+    chosen: list[Edit] = []
+    taken: set[int] = set()
+    for fix in fixes:
+        # Ends count too, so that two insertions at one place never depend on their order.
+        touched = {offset for (start, end), _ in fix.edits for offset in range(start, end + 1)}
+        if taken.isdisjoint(touched):
+            taken |= touched
+            chosen.extend(fix.edits)
+    return sorted(chosen)
+
+
+def edit_text(text: str, edits: Iterable[Edit], within: Span | None = None) -> str:
+    """The text, or one span of it, after edits that do not overlap."""
+    position, end = within or Span(0, len(text))
+    pieces = []
+    for span, replacement in sorted(edits):
+        pieces += [text[position : span.start], replacement]
+        position = span.end
+    return "".join([*pieces, text[position:end]])
+
+
+def edit_file(data: bytes, edits: Sequence[Edit]) -> bytes | None:
+    """The file after the edits, in its own encoding and line ends; None if that encoding cannot hold them."""
+    decoded = decode(data)
+    line_end = decoded.line_end
+    lines = Lines(decoded.text)
+    saved_lines = Lines(decoded.saved if line_end == "\r\n" else decoded.text)
+
+    def as_saved(offset: int) -> int:
+        number = lines.number_at(offset)
+        return saved_lines.span(number).start + offset - lines.span(number).start
+
+    moved = [Edit(Span(*map(as_saved, span)), text.replace("\n", line_end)) for span, text in edits]
+    mark, encoding = b"", "utf-8" if data.isascii() else decoded.encoding
+    if data.startswith(codecs.BOM_UTF16_BE):  # Python's "utf-16" writes the machine's byte order
+        mark, encoding = codecs.BOM_UTF16_BE, "utf-16-be"
+    try:
+        if mark + decoded.saved.encode(encoding) != data:
+            return None
+        return mark + edit_text(decoded.saved, moved).encode(encoding)
+    except UnicodeEncodeError:
+        return None

@@ -1,0 +1,45 @@
+"""Runs look-ups concurrently, within the run's time."""
+
+import asyncio
+import time
+from collections.abc import Sequence
+from importlib import import_module
+
+from checks.config import Config
+from checks.lookup.requests import Answers, Request
+from checks.lookup.session import OutOfTime, Session
+from checks.model.evidence import Evidence
+from checks.services import Services
+
+
+def answer(requests: Sequence[Request], config: Config, services: Services) -> Answers:
+    return asyncio.run(_answer(requests, Session(config, services)))
+
+
+async def _answer(requests: Sequence[Request], session: Session) -> Answers:
+    done = 0
+
+    async def look_up(request: Request) -> Evidence | None:
+        nonlocal done
+        module = import_module(request.look_up.module)
+        evidence: Evidence | None = await module.look_up(request.citation, request.place, session)
+        done += 1
+        if session.services.progress:
+            session.services.progress(done, len(requests))
+        return evidence
+
+    tasks = [asyncio.create_task(look_up(request)) for request in requests]
+    await asyncio.wait(tasks, timeout=session.deadline - time.monotonic())
+    for task in tasks:
+        task.cancel()
+    outcomes = await asyncio.gather(*tasks, return_exceptions=True)
+    await session.close()
+
+    answers = Answers([], [], list(session.notes))
+    for index, outcome in enumerate(outcomes):
+        if isinstance(outcome, OutOfTime | asyncio.CancelledError):
+            answers.unattempted.append(index)
+        elif isinstance(outcome, BaseException):
+            raise outcome
+        answers.evidence.append(outcome if isinstance(outcome, Evidence) else None)
+    return answers

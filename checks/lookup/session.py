@@ -1,0 +1,77 @@
+"""What the look-ups of one run share: the client, the cache and the clock."""
+
+import asyncio
+import json
+import time
+from collections.abc import Awaitable, Callable, Hashable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from checks.config import Config
+from checks.services import Services, Store
+
+if TYPE_CHECKING:
+    from checks.lookup.http import Http
+
+T = TypeVar("T")
+
+
+class Unreachable(Exception):
+    """A source could not be checked. The message is the cause, and completes "Could not check: …"."""
+
+
+class OutOfTime(Exception):
+    """The run has no time left to attempt this look-up."""
+
+
+class Session:
+    def __init__(self, config: Config, services: Services) -> None:
+        self.config = config
+        self.services = services
+        self.environment = services.environment
+        self.deadline = time.monotonic() + self.environment.parsed("CITEWARDEN_LOOKUP_SECONDS", float, 300)
+        self.notes: dict[str, None] = {}
+        self._tasks: dict[Hashable, asyncio.Future[Any]] = {}
+
+    @cached_property
+    def store(self) -> Store:
+        return self.services.open_store()
+
+    @cached_property
+    def http(self) -> "Http":
+        from checks.lookup.http import Http
+
+        return Http(self)
+
+    def note(self, text: str) -> None:
+        """Says something once for the whole run."""
+        self.notes[text] = None
+
+    async def once(self, key: Hashable, compute: Callable[[], Awaitable[T]]) -> T:
+        """Computes a value once a run, however many citations ask for it."""
+        if key not in self._tasks:
+            self._tasks[key] = asyncio.ensure_future(compute())
+        value: T = await asyncio.shield(self._tasks[key])
+        return value
+
+    async def remember(
+        self, key: str, compute: Callable[[], Awaitable[T]], seconds: float, *, public: bool = False
+    ) -> T:
+        """Like `once`, and keeps the value, which must be plain JSON, for later runs. Failures are not kept."""
+
+        async def through_cache() -> T:
+            if not self.services.fresh and (kept := self.store.get(key, public=public)) is not None:
+                value: T = json.loads(kept)
+                return value
+            value = await compute()
+            self.store.put(key, json.dumps(value).encode(), seconds, public=public)
+            return value
+
+        return await self.once(key, through_cache)
+
+    async def close(self) -> None:
+        for task in self._tasks.values():
+            task.cancel()
+        await asyncio.gather(*self._tasks.values(), return_exceptions=True)
+        if "http" in self.__dict__:
+            await self.http.close()

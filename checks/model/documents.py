@@ -1,0 +1,95 @@
+"""What a reader makes of a file."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from checks.model.citations import Citation, Convention
+from checks.model.spans import Field, Lines, Span
+
+
+class SourceFile(NamedTuple):
+    """A file on its way to a reader."""
+
+    path: str
+    data: bytes
+    held_to: frozenset[Convention] = frozenset()  # by the settings, or by what it was at the merge base
+    named: bool = False  # someone asked for this very file
+
+
+class BlockKind(StrEnum):
+    HEADING = "heading"
+    PARAGRAPH = "paragraph"
+    LIST_ITEM = "list_item"
+    QUOTE = "quote"
+    TABLE = "table"
+    FOOTNOTE = "footnote"
+    CODE = "code"
+
+
+class Block(NamedTuple):
+    kind: BlockKind
+    span: Span  # its content, without a heading's hashes or an item's bullet
+    level: int = 0  # of a heading
+    place: str | None = None  # "paragraph 3" or "page 2", where line numbers mean nothing
+
+
+class Layout(NamedTuple):
+    """The structure of a document's prose."""
+
+    blocks: Sequence[Block] = ()  # in order, and never overlapping
+    prose: str = ""  # the text at the same offsets, with code, comments and front matter blanked
+    links: Sequence[Field] = ()  # every http(s) link
+
+
+class Ignore(NamedTuple):
+    """A `citewarden-ignore` comment, for one rule."""
+
+    rule: str
+    reason: str
+    span: Span
+    scope: Span | None  # None is the whole file
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Document:
+    path: str
+    text: str  # with "\n" line ends, however the file was saved
+    conventions: frozenset[Convention] = frozenset()
+    citations: Sequence[Citation] = ()  # in the order written
+    ignores: Sequence[Ignore] = ()
+    # False for Word and PDF: the text was extracted, so the file has no such lines and takes no fix.
+    editable: bool = True
+    # Deferred, because most files cite nothing and nobody ever asks for their structure.
+    lay_out: Callable[[], Layout] = Layout
+
+    @cached_property
+    def layout(self) -> Layout:
+        return self.lay_out()
+
+    @cached_property
+    def lines(self) -> Lines:
+        return Lines(self.text)
+
+
+class Unreadable(Exception):
+    """Raised by a reader for a file that is ours to check, but does not parse or is past a limit."""
+
+    def __init__(self, cause: str, *, text: str = "", offset: int = 0, blocking: bool = True) -> None:
+        super().__init__(cause)
+        self.text = text
+        self.offset = offset
+        self.blocking = blocking  # False where nothing says that the file holds citations
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class UnreadableDocument(Document):
+    cause: str
+    span: Span
+    blocking: bool
+
+
+class SettingsDocument(UnreadableDocument):
+    """A settings file that does not load."""

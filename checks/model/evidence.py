@@ -1,0 +1,69 @@
+"""What a look-up learned about a citation."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from checks.model.citations import Citation, Claim
+from checks.model.spans import Field
+
+
+class Status(StrEnum):
+    VERIFIED = "verified"
+    REFUTED = "refuted"
+    UNVERIFIED = "unverified"
+
+
+class QuoteVerdict(StrEnum):
+    VERIFIED = "verified"
+    SPLICED = "spliced"  # whole sentences or rows, joined without an ellipsis
+    HIDES_NEGATION = "hides-negation"  # exact, but an ellipsis drops a "not"
+    DRIFTED = "drifted"  # gone now, but there when it was cited
+    ALTERED = "altered"
+    NOT_FOUND = "not-found"
+
+
+class Difference(NamedTuple):
+    """One run of differing words. Either side may be empty."""
+
+    quoted: str
+    source: str
+
+
+class QuoteMatch(NamedTuple):
+    quotation: Field
+    verdict: QuoteVerdict
+    passage: str = ""  # the source's words at the match, or the closest ones
+    offset: int | None = None  # of that passage in the source's text
+    differences: tuple[Difference, ...] = ()
+    correction: str | None = None  # a quotation that would verify
+    link: str | None = None  # the archived page, for a drifted quotation
+
+
+class Support(NamedTuple):
+    """The parts of a source that bear most on one claim, best first."""
+
+    claim: Claim
+    passages: tuple[str, ...]
+
+
+class Recommendation(NamedTuple):
+    """An authority from a database, never from a model."""
+
+    citation_text: str
+    reason: str
+    link: str | None = None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Evidence:
+    """Each kind of look-up subclasses this with the facts that its rules need."""
+
+    citation: Citation
+    status: Status  # of the source alone; the quotations have their own verdicts
+    summary: str  # one plain sentence: what was found, or why nothing could be
+    link: str | None = None  # where a person can see it
+    quotes: tuple[QuoteMatch, ...] = ()  # only those that the source's text could settle
+    support: tuple[Support, ...] = ()
+    recommendations: tuple[Recommendation, ...] = ()
+    content_hash: str | None = None  # "sha256:…" of the source, where it was really read

@@ -1,0 +1,47 @@
+"""What rules find."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from checks.model.citations import Citation
+from checks.model.spans import Fix, Location, Span
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    NOTICE = "notice"
+
+    @property
+    def weight(self) -> int:
+        return _WEIGHTS[self]
+
+
+_WEIGHTS = {Severity.NOTICE: 0, Severity.WARNING: 1, Severity.ERROR: 2}
+
+
+class Problem(NamedTuple):
+    """What a rule yields. The engine adds the file, the name and the severity."""
+
+    span: Span
+    message: str  # plain text, for an author who has never heard of us; publishers escape it
+    fix: Fix | None = None
+    link: str | None = None  # where to see the evidence
+    at_most: Severity | None = None  # for a milder case of the rule
+    # Tells this problem from the rule's others, whatever moves around it. Default: the span's text.
+    key: str | None = None
+
+
+class Finding(NamedTuple):
+    rule: str
+    severity: Severity
+    path: str
+    span: Span
+    location: Location
+    message: str
+    fingerprint: str  # free of the path, line numbers and a model's wording; not always unique
+    fix: Fix | None = None
+    link: str | None = None
+    place: str | None = None  # stands in for the line in Word and PDF files
+    citation: Citation | None = None
+    looked_up: bool = False  # it rests on a source or a model, not on the document alone

@@ -1,0 +1,51 @@
+"""Turns a file into a `Document`: one reader a format, each imported when its format first appears."""
+
+from collections.abc import Callable
+from importlib import import_module
+from posixpath import basename, splitext
+
+from checks.config import SETTINGS_PATH
+from checks.model.documents import Document, SourceFile, Unreadable, UnreadableDocument
+from checks.model.spans import Span
+
+MAX_CITATIONS = 100_000
+
+# Each module has `read(file: SourceFile) -> Document | None`, where None is a file that is not ours.
+_READERS = {
+    ".md": "markdown",
+    ".markdown": "markdown",
+    ".mdx": "markdown",
+    ".json": "json_files",
+    ".bib": "bibtex",
+    ".txt": "plain_text",
+    ".docx": "word",
+    ".pdf": "pdf",
+}
+_PROSE_READERS = {"markdown", "plain_text", "word", "pdf"}
+
+
+def reader_for(path: str) -> str | None:
+    return "settings" if path == SETTINGS_PATH else _READERS.get(splitext(basename(path))[1].lower())
+
+
+def read_document(file: SourceFile, reader: str) -> Document | None:
+    read: Callable[[SourceFile], Document | None] = import_module(f"{__name__}.{reader}").read
+    try:
+        document = read(file)
+        if document and reader in _PROSE_READERS:
+            from checks.readers.legal import with_legal_citations
+
+            document = with_legal_citations(document, file)
+        if document and len(document.citations) > MAX_CITATIONS:
+            raise Unreadable(f"This file is over the limit of {MAX_CITATIONS:,} citations. Split it.")
+    except Unreadable as error:
+        start = max(0, min(error.offset, len(error.text.rstrip()) - 1))
+        return UnreadableDocument(
+            path=file.path,
+            text=error.text,
+            conventions=file.held_to,
+            cause=str(error),
+            span=Span(start, min(start + 1, len(error.text))),
+            blocking=error.blocking,
+        )
+    return document

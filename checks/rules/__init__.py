@@ -1,0 +1,50 @@
+"""The rules, in families. A family is imported when a document first needs it, to keep start-up short."""
+
+from collections.abc import Set
+from functools import cache
+from importlib import import_module
+from typing import NamedTuple
+
+from checks.model.citations import Convention
+from checks.rules.registry import RULES, Rule
+
+
+class Family(NamedTuple):
+    title: str
+    module: str
+    conventions: Set[Convention] | None  # None is every document; all families load after a look-up
+
+
+_GRADED = {Convention.EVIDENCE, Convention.EVIDENCE_JSON, Convention.QUIZ}
+
+FAMILIES = (
+    Family("Any file", "checks.rules.any_file", None),
+    Family("Numbered sources and footnotes", "checks.rules.numbered", {Convention.NUMBERED, *_GRADED}),
+    Family("Dates and grades", "checks.rules.dates_and_grades", {Convention.NUMBERED, *_GRADED}),
+    Family("Evidence standard", "checks.rules.evidence", {Convention.EVIDENCE}),
+    Family("Evidence in JSON", "checks.rules.evidence_json", {Convention.EVIDENCE_JSON}),
+    Family("Quiz", "checks.rules.quiz", {Convention.QUIZ}),
+    Family("Sources", "checks.rules.sources", set()),
+    Family("Legal format", "checks.rules.legal_format", {Convention.LEGAL}),
+    Family("Legal look-ups", "checks.rules.legal_sources", set()),
+    Family("Scholarly", "checks.rules.scholarly", set()),
+    Family("Model review", "checks.rules.review", set()),
+)
+
+
+@cache
+def load_rules_for(conventions: frozenset[Convention]) -> None:
+    for family in FAMILIES:
+        if family.conventions is None or family.conventions & conventions:
+            import_module(family.module)
+
+
+@cache
+def all_rules() -> dict[str, Rule]:
+    for family in FAMILIES:
+        import_module(family.module)
+    return RULES
+
+
+def rules_of(family: Family) -> list[Rule]:
+    return [rule for rule in all_rules().values() if f"{rule.module}.".startswith(f"{family.module}.")]

@@ -1,0 +1,1 @@
+"""Pure functions on text, written once for readers, rules and look-ups."""

@@ -1,0 +1,38 @@
+"""Small helpers for writing messages."""
+
+from collections.abc import Iterable
+
+
+def squeeze(text: str) -> str:
+    """One line, with single spaces."""
+    return " ".join(text.split())
+
+
+def shorten(text: str, limit: int = 160) -> str:
+    text = squeeze(text)
+    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
+
+
+def quoted(text: str, limit: int = 160) -> str:
+    return f'"{shorten(text, limit)}"'
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(items: Iterable[str], conjunction: str = "and") -> str:
+    *first, last = items
+    return f"{', '.join(first)} {conjunction} {last}" if first else last
+
+
+def nearest(word: str, candidates: Iterable[str], cutoff: float = 0.6) -> str | None:
+    """The candidate that `word` most resembles, whatever its case, hyphens or underscores."""
+    from difflib import get_close_matches
+
+    def bare(text: str) -> str:
+        return "".join(filter(str.isalnum, text.lower()))
+
+    spellings = {bare(candidate): candidate for candidate in candidates}
+    close = get_close_matches(bare(word[:100]), spellings, n=1, cutoff=cutoff)
+    return spellings[close[0]] if close else None

@@ -1,0 +1,28 @@
+"""Words for loose comparison: titles, names and relevance. Quotations are held to a stricter standard."""
+
+import re
+import unicodedata
+
+STOP_WORDS = frozenset(
+    "a an and are as at be been but by for from had has have in into is it its of on or that the their "  # noqa: SIM905
+    "there these they this to was were which will with".split()
+)
+
+# Letters that Unicode does not decompose.
+_PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+
+
+def fold(text: str) -> str:
+    """Without case or accents."""
+    if text.isascii():
+        return text.lower()
+    decomposed = unicodedata.normalize("NFKD", text).casefold().translate(_PLAIN_LETTERS)
+    return re.sub(r"[\u0300-\u036f\u00ad]", "", decomposed)
+
+
+def words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", fold(text))
+
+
+def content_words(text: str) -> list[str]:
+    return [word for word in words(text) if word not in STOP_WORDS]
