@@ -1,0 +1,1 @@
+"""Rules on what the look-ups learned about cases and regulations."""
