@@ -1,0 +1,159 @@
+"""Chooses the sentences of a source that bear most on a claim, without a model.
+
+A sentence earns the weight of each of the claim's terms that it holds, and rare terms weigh most.
+Choosing one discounts its terms, so that the next choice covers another part of the claim.
+"""
+
+import heapq
+import math
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from functools import cached_property
+from itertools import accumulate
+
+from checks.text.sentences import source_sentences
+from checks.text.words import content_words, fold
+
+_REPEAT = 0.5  # what a term is still worth once a chosen sentence holds it
+_LENGTH_COST = 0.3  # exponent: a long sentence must earn more, because it uses more of the allowance
+_PHRASE = 0.3  # extra for two of the claim's terms in the claim's order
+_NEIGHBOUR = 0.15  # the share that a sentence lends to those beside it, which often say "he" or "it"
+_OPENING = 0.1  # a source's first lines name its subject and date
+_OPENING_SENTENCES = 3
+_CANDIDATES = 80
+_MAX_TERMS = 80
+
+_SPACES = bytes(byte if chr(byte).isalnum() or byte > 127 or byte == 0 else 32 for byte in range(256))
+_WIDE_PUNCTUATION = re.compile(r"[\u00a0-\u00bf\u2000-\u2bff\u3000-\u303f]")
+_UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]+")  # scripts without spaces between words
+_ENDING = re.compile(r"(?<=\w{4})(?:ations?|ements?|ments?|ions?|ings?|ers?|ie[sd]|e[sd]|al|ly|[esy])\Z")
+_FILLER = frozenset(
+    "he she his her him them who whom whose also after then than while when where during both such "  # noqa: SIM905
+    "would can may s".split()
+)
+_SAME = [
+    *zip("one two three four five six seven eight nine ten eleven twelve".split(), map(str, range(1, 13))),
+    *zip("first second third fourth fifth sixth".split(), "1st 2nd 3rd 4th 5th 6th".split()),
+    *(
+        (month, month[:3], f"{number:02}")
+        for number, month in enumerate(
+            "january february march april may june july august september october november december".split(), 1
+        )
+    ),
+]
+_SPELLINGS = {word: group for group in _SAME for word in group[:2]}
+
+Term = tuple[bytes, ...]  # its spellings, as they stand in the searchable text
+
+
+class Passages:
+    """Prepare one for a source, and ask it about each claim. Nothing is computed until then."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._holders: dict[Term, list[int]] = {}
+
+    def best(self, claim: str, max_words: int = 300) -> tuple[str, ...]:
+        """The source's own sentences, best first. Empty if it shares no term with the claim."""
+        terms = _terms(claim)
+        if not terms or not self._sentences:
+            return ()
+        weights: dict[Term, float] = {}
+        held: dict[int, list[Term]] = defaultdict(list)
+        for term in terms:
+            holders = self._holding(term)
+            weights[term] = math.log(1 + (len(self._sentences) - len(holders) + 0.5) / (len(holders) + 0.5))
+            for index in holders:
+                held[index].append(term)
+        totals = {index: sum(map(weights.__getitem__, own)) for index, own in held.items()}
+        leaders = heapq.nlargest(_CANDIDATES, totals, key=totals.__getitem__)
+        context = self._context(leaders, totals)
+        return self._choose(context, held, weights, max_words)
+
+    def _context(self, leaders: list[int], totals: dict[int, float]) -> dict[int, float]:
+        """The candidates, with what each earns from its place in the source."""
+        earned = dict.fromkeys(leaders, 0.0)
+        for leader in leaders:
+            for index in (leader - 1, leader + 1):
+                if 0 <= index < len(self._sentences):
+                    earned[index] = max(earned.get(index, 0), _NEIGHBOUR * totals[leader])
+        for index in range(min(_OPENING_SENTENCES, len(self._sentences)) if leaders else 0):
+            earned[index] = earned.get(index, 0) + _OPENING * totals[leaders[0]]
+        return earned
+
+    def _choose(
+        self, context: dict[int, float], held: dict[int, list[Term]], weights: dict[Term, float], room: int
+    ) -> tuple[str, ...]:
+        lengths = {index: _length(self._sentences[index]) for index in context}
+
+        def worth(index: int) -> float:
+            earned = context[index] + sum(map(weights.__getitem__, held[index]))
+            return earned / math.pow(lengths[index] + 10, _LENGTH_COST)
+
+        # Worth only ever falls, so a candidate that still leads when recomputed is the best.
+        queue = sorted((-worth(index), index) for index in context)
+        chosen: dict[str, None] = {}
+        while queue and room > 0:
+            _, index = heapq.heappop(queue)
+            if lengths[index] > room:
+                continue
+            if queue and (now := (-worth(index), index)) > queue[0]:
+                heapq.heappush(queue, now)
+            elif (sentence := " ".join(self._sentences[index].split())) not in chosen:
+                chosen[sentence] = None
+                room -= lengths[index]
+                for term in held[index]:
+                    weights[term] *= _REPEAT
+        return tuple(chosen)
+
+    @cached_property
+    def _sentences(self) -> list[str]:
+        return source_sentences(self._text.replace("\0", " "))
+
+    @cached_property
+    def _searchable(self) -> tuple[bytes, list[int]]:
+        """Every sentence as folded words between spaces, and where each one ends."""
+        text = " \0 ".join(self._sentences)
+        folded = text.lower() if text.isascii() else _WIDE_PUNCTUATION.sub(" ", fold(text))
+        searchable = f" {folded} ".encode(errors="replace").translate(_SPACES)
+        return searchable, list(accumulate(len(sentence) + 1 for sentence in searchable.split(b"\0")))
+
+    def _holding(self, term: Term) -> list[int]:
+        """Searching for a claim's few terms is far quicker than indexing every word of the source."""
+        if term not in self._holders:
+            searchable, ends = self._searchable
+            holders = set()
+            for spelling in term:
+                found = searchable.find(spelling)
+                while found >= 0:
+                    holders.add(index := bisect_right(ends, found))
+                    found = searchable.find(spelling, ends[index])
+            self._holders[term] = sorted(holders)
+        return self._holders[term]
+
+
+def _terms(claim: str) -> list[Term]:
+    terms: list[Term] = []
+    for word in content_words(_UNSPACED.sub(" ", claim)):
+        if word not in _FILLER:
+            terms.append(tuple(spelling.encode() for spelling in _spellings(word)))
+    for run in _UNSPACED.findall(fold(claim)):
+        terms += [(run[start : start + 2].encode(),) for start in range(max(1, len(run) - 1))]
+    return list(dict.fromkeys(terms))[:_MAX_TERMS]
+
+
+def _spellings(word: str) -> list[str]:
+    """A long word matches by its stem; a short one, or a number, only whole."""
+    if word in _SPELLINGS:
+        return [f" {spelling} " for spelling in _SPELLINGS[word]]
+    if word.isdigit():
+        return [f" {word}{ending} " for ending in ("", "th")]
+    if len(word) < 4:
+        return [f" {word} ", f" {word}s "]
+    return [f" {_ENDING.sub('', word)[:7]}"]
+
+
+def _length(sentence: str) -> int:
+    """In words. Text without spaces counts by its characters."""
+    return max(len(sentence.split()), len(sentence) // 12)
