@@ -15,11 +15,10 @@ from itertools import accumulate
 from checks.text.sentences import source_sentences
 from checks.text.words import content_words, fold
 
-_REPEAT = 0.5  # what a term is still worth once a chosen sentence holds it
+_REPEAT = 0.8  # what a term is still worth once a chosen sentence holds it
 _LENGTH_COST = 0.3  # exponent: a long sentence must earn more, because it uses more of the allowance
-_PHRASE = 0.3  # extra for two of the claim's terms in the claim's order
-_NEIGHBOUR = 0.15  # the share that a sentence lends to those beside it, which often say "he" or "it"
-_OPENING = 0.1  # a source's first lines name its subject and date
+_NEIGHBOUR = 0.04  # the share that a sentence lends to those beside it, which often say "he" or "it"
+_OPENING = 0.25  # a source's first lines name its subject and date
 _OPENING_SENTENCES = 3
 _CANDIDATES = 80
 _MAX_TERMS = 80
