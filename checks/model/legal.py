@@ -1,0 +1,243 @@
+"""Citations to cases, to enacted law and to legal writing."""
+
+import re
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from typing import Any, NamedTuple, Self, cast
+
+from checks.model.citations import Citation, Claim, Kind
+from checks.model.spans import Field, Fix, Span
+
+
+class Form(StrEnum):
+    FULL = "full"
+    SHORT = "short"  # Iqbal, 556 U.S. at 678
+    ID = "id"
+    SUPRA = "supra"
+
+
+class Medium(StrEnum):
+    REPORTER = "reporter"
+    DATABASE = "database"  # WL and LEXIS: the volume is a year, and the page a serial number
+    NEUTRAL = "neutral"  # numbered by the court itself, likewise by year
+    UNKNOWN = "unknown"  # shaped like a reporter, but none that we know
+
+
+class FormatStatus(StrEnum):
+    """Tier 1 of the legal specification."""
+
+    VALID = "VALID_FORMAT"
+    INVALID = "INVALID_FORMAT"
+    AMBIGUOUS = "AMBIGUOUS_FORMAT"
+
+
+class Fault(NamedTuple):
+    """Why a citation is not `VALID_FORMAT`."""
+
+    status: FormatStatus
+    span: Span
+    message: str
+    fix: Fix | None = None
+
+
+class Reference(NamedTuple):
+    """One place where a case is published: `556 U.S. 662, 678`."""
+
+    volume: Field
+    reporter: Field  # its value is the standard abbreviation, however it was typed
+    page: Field | None  # None in a short form, and in `599 U.S. ___`
+    pin_cite: Field | None = None  # as written: "678", "371-72", "*2", "¶ 14", "455 n.3"
+    medium: Medium = Medium.REPORTER
+
+    def __str__(self) -> str:
+        return f"{self.volume.value} {self.reporter.value} {self.page.value if self.page else '___'}"
+
+    @property
+    def span(self) -> Span:
+        """From the volume to the first page."""
+        return Span(self.volume.span.start, (self.page or self.reporter).span.end)
+
+    @property
+    def pin_pages(self) -> list[range]:
+        """The reporter's pages that the pin cite names, with `371-72` read as 371 to 372."""
+        if not self.pin_cite or self.medium is not Medium.REPORTER:
+            return []
+        pages = re.split(r"[^\d\s,\-–—‑]", self.pin_cite.value, maxsplit=1)[0]
+        return [
+            range(int(first), max(int(first), int(first[: -len(last)] + last if last else first)) + 1)
+            for first, last in re.findall(r"(\d+)(?:\s*[-–—‑]+\s*(\d+))?", pages)
+        ]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class LegalCitation(Citation):
+    form: Form = Form.FULL
+    authority: Self | None = None  # the full citation that a short form stands for, if there is one
+    year: Field | None = None
+    faults: tuple[Fault, ...] = ()
+    # Deferred, because only look-ups and reviews read claims, and finding them costs more than the rest.
+    find_claims: Callable[["LegalCitation"], tuple[Claim, ...]] = lambda _: ()
+    claims: tuple[Claim, ...] = field(
+        init=False, repr=False, default=cast(Any, cached_property(lambda self: self.find_claims(self)))
+    )
+
+    @property
+    def full(self) -> Self:
+        """The citation that spells the authority out. A dangling short form has only itself."""
+        return self.authority or self
+
+    @property
+    def is_dangling(self) -> bool:
+        return self.form is not Form.FULL and self.authority is None
+
+    @property
+    def format_status(self) -> FormatStatus:
+        if any(fault.status is FormatStatus.INVALID for fault in self.faults):
+            return FormatStatus.INVALID
+        return FormatStatus.AMBIGUOUS if self.faults or self.is_dangling else FormatStatus.VALID
+
+    @property
+    def confidence(self) -> float:
+        """How much of the reading rests on the text itself. A ranking, not a probability."""
+        if self.format_status is FormatStatus.AMBIGUOUS:
+            return 0.5
+        if self.form is not Form.FULL:
+            return 0.8 if self.form is Form.ID else 0.9
+        return 0.99 if self.is_complete else 0.9
+
+    @property
+    def is_complete(self) -> bool:
+        return True
+
+    @property
+    def content_key(self) -> Hashable:
+        return super().content_key, self.authority and self.authority.text
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class CaseCitation(LegalCitation):
+    """A short form holds only what it writes itself; its name, court and year are those of `full`."""
+
+    kind: Kind = Kind.CASE
+    name: Field | None = None  # the whole case name, or the one party that a short form gives
+    parties: tuple[Field, ...] = ()  # two, or one for `In re Gault`, or none
+    # Parallel citations follow the first. `Id.` and `supra` repeat their authority's first, with their
+    # own pin cite. Empty for a dangling `supra`, and for a case cited by its docket number alone.
+    references: tuple[Reference, ...] = ()
+    docket: Field | None = None
+    court: Field | None = None  # as written: "9th Cir.", "S.D.N.Y."
+    implied_court: str | None = None  # where the reporter leaves no doubt: "U.S."
+    separate_opinion: bool = False  # it says that it cites a dissent or a concurrence
+
+    @property
+    def is_complete(self) -> bool:
+        return bool(
+            self.parties and self.references and (self.year or self.references[0].medium != "reporter")
+        )
+
+    @property
+    def source_key(self) -> str:
+        full = self.full
+        if not full.references:
+            return full.text
+        return f"{full.references[0]} {' v. '.join(party.value for party in full.parties)}".rstrip()
+
+    def components(self) -> dict[str, object]:
+        full = self.full
+        first = full.references[0] if full.references else None
+        components: dict[str, object] = {
+            "parties": [party.value for party in full.parties],
+            **_published_at(first),
+            "court": full.court.value if full.court else full.implied_court,
+            "year": int(full.year.value) if full.year else None,
+            "pinCite": _value(self.references[0].pin_cite) if self.references else None,
+        }
+        if len(full.references) > 1:
+            components["parallel"] = [_published_at(reference) for reference in full.references[1:]]
+        if full.docket:
+            components["docket"] = full.docket.value
+        if self.form is not Form.FULL:
+            components["shortForm"] = self.form.value
+        return components
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ProvisionCitation(LegalCitation):
+    """A statute, regulation, court rule or constitution. A short form has every part filled in.
+
+    `section` is the section, the rule's number, a session law's number or the page of a register.
+    """
+
+    code: Field  # standard: "U.S.C.", "C.F.R.", "Cal. Civ. Code", "Fed. R. Civ. P.", "U.S. Const."
+    title_number: Field | None = None  # or the volume of "Stat." and "Fed. Reg."
+    subdivision: Field | None = None  # "(b)(6)"
+    further_sections: tuple[Field, ...] = ()  # after the first, in `§§ 922, 924`
+    is_part: bool = False  # `29 C.F.R. pt. 1910`: `section` holds the part
+    rule_set: str | None = None  # "Federal Rules of Civil Procedure"
+    article: Field | None = None
+    amendment: Field | None = None
+
+    @property
+    def source_key(self) -> str:
+        article = self.article and f"art. {self.article.value}"
+        amendment = self.amendment and f"amend. {self.amendment.value}"
+        parts = (_value(self.title_number), self.code.value, article, amendment, _value(self.section))
+        return " ".join(filter(None, parts))
+
+    def components(self) -> dict[str, object]:
+        section, subdivision = _value(self.section), _value(self.subdivision)
+        if subdivision:  # the specification writes 12(b)(6) as "b(6)"
+            subdivision = re.sub(r"^\((\w+)\)", r"\1", subdivision)
+        components: dict[str, object]
+        if self.kind is Kind.RULE:
+            components = {"ruleSet": self.rule_set or self.code.value, "rule": section}
+        elif self.kind is Kind.CONSTITUTION:
+            divisions = {"article": _value(self.article), "amendment": _value(self.amendment)}
+            components = {"code": self.code.value, **divisions, "section": section}
+        else:
+            components = {"title": _value(self.title_number), "code": self.code.value, "section": section}
+        if subdivision or self.kind is not Kind.REGULATION:
+            components["subdivision"] = subdivision
+        if self.further_sections:
+            components["furtherSections"] = [further.value for further in self.further_sections]
+        if self.form is not Form.FULL:
+            components["shortForm"] = self.form.value
+        return components
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SecondaryCitation(LegalCitation):
+    """A Restatement, treatise, encyclopedia, dictionary, journal article or legislative report."""
+
+    kind: Kind = Kind.SECONDARY
+    work: Field  # "Restatement (Second) of Torts", "Harv. L. Rev."
+    volume: Field | None = None
+    page: Field | None = None
+
+    @property
+    def source_key(self) -> str:
+        return " ".join(part.value for part in (self.volume, self.work, self.section, self.page) if part)
+
+    def components(self) -> dict[str, object]:
+        year = self.full.year
+        components: dict[str, object] = {
+            "title": self.work.value,
+            "volume": _value(self.volume),
+            "section": _value(self.section),
+            "page": _value(self.page),
+            "year": int(year.value) if year else None,
+        }
+        if self.form is not Form.FULL:
+            components["shortForm"] = self.form.value
+        return components
+
+
+def _value(part: Field | None) -> str | None:
+    return part.value if part else None
+
+
+def _published_at(reference: Reference | None) -> dict[str, str | None]:
+    parts = reference[:3] if reference else (None, None, None)
+    return dict(zip(("volume", "reporter", "page"), map(_value, parts), strict=True))

@@ -1,0 +1,34 @@
+"""The text of a PDF."""
+
+import threading
+
+from checks.model.documents import Unreadable
+from checks.text.decoding import MAX_TEXT_BYTES
+
+_PDFIUM = threading.Lock()  # the library is not safe to call from two threads at once
+
+
+def pdf_pages(data: bytes, max_pages: int) -> list[str]:
+    """The text of each page, with "\\n" line ends. A scanned page is empty."""
+    import pypdfium2
+
+    with _PDFIUM:
+        try:
+            with pypdfium2.PdfDocument(data) as pdf:
+                if len(pdf) > max_pages:
+                    raise Unreadable(f"This PDF has {len(pdf):,} pages, over the limit of {max_pages:,}.")
+                pages: list[str] = []
+                size = 0
+                for page in pdf:
+                    text: str = page.get_textpage().get_text_range(errors="replace")
+                    page.close()
+                    size += len(text)
+                    if size > MAX_TEXT_BYTES:
+                        raise Unreadable(f"This PDF expands to over {MAX_TEXT_BYTES // 10**6} MB of text.")
+                    # U+FFFE stands for a hyphen at the end of a line, and for that line end too.
+                    pages.append(text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufffe", "\xad"))
+        except pypdfium2.PdfiumError as error:
+            if "password" in str(error).lower():
+                raise Unreadable("This PDF is encrypted. Save a copy without a password.") from None
+            raise Unreadable("This file is damaged, or is not a PDF. Export it again.") from None
+    return pages
