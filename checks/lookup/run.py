@@ -1,7 +1,6 @@
 """Runs look-ups concurrently, within the run's time."""
 
 import asyncio
-import time
 from collections.abc import Sequence
 from importlib import import_module
 
@@ -13,7 +12,8 @@ from checks.services import Services
 
 
 def answer(requests: Sequence[Request], config: Config, services: Services) -> Answers:
-    return asyncio.run(_answer(requests, Session(config, services)))
+    commits = {id(request.place.files): request.place.files for request in requests}
+    return asyncio.run(_answer(requests, Session(config, services, list(commits.values()))))
 
 
 async def _answer(requests: Sequence[Request], session: Session) -> Answers:
@@ -29,11 +29,13 @@ async def _answer(requests: Sequence[Request], session: Session) -> Answers:
         return evidence
 
     tasks = [asyncio.create_task(look_up(request)) for request in requests]
-    await asyncio.wait(tasks, timeout=session.deadline - time.monotonic())
-    for task in tasks:
-        task.cancel()
-    outcomes = await asyncio.gather(*tasks, return_exceptions=True)
-    await session.close()
+    try:
+        await asyncio.wait(tasks, timeout=session.seconds_left)
+    finally:  # an interrupted run gives its slots back too
+        for task in tasks:
+            task.cancel()
+        outcomes = await asyncio.gather(*tasks, return_exceptions=True)
+        await session.close()
 
     answers = Answers([], [], list(session.notes))
     for index, outcome in enumerate(outcomes):

@@ -3,15 +3,16 @@
 import asyncio
 import json
 import time
-from collections.abc import Awaitable, Callable, Hashable
+from collections.abc import Awaitable, Callable, Hashable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from checks.config import Config
+from checks.files import Files
 from checks.services import Services, Store
 
 if TYPE_CHECKING:
-    from checks.lookup.http import Http
+    from checks.lookup.http.client import Http
 
 T = TypeVar("T")
 
@@ -25,8 +26,9 @@ class OutOfTime(Exception):
 
 
 class Session:
-    def __init__(self, config: Config, services: Services) -> None:
+    def __init__(self, config: Config, services: Services, commits: Sequence[Files] = ()) -> None:
         self.config = config
+        self.commits = commits  # the repository at each commit that the run reads
         self.services = services
         self.environment = services.environment
         self.deadline = time.monotonic() + self.environment.parsed("CITEWARDEN_LOOKUP_SECONDS", float, 300)
@@ -39,9 +41,13 @@ class Session:
 
     @cached_property
     def http(self) -> "Http":
-        from checks.lookup.http import Http
+        from checks.lookup.http.client import Http
 
         return Http(self)
+
+    @property
+    def seconds_left(self) -> float:
+        return self.deadline - time.monotonic()
 
     def note(self, text: str) -> None:
         """Says something once for the whole run."""
@@ -51,20 +57,31 @@ class Session:
         """Computes a value once a run, however many citations ask for it."""
         if key not in self._tasks:
             self._tasks[key] = asyncio.ensure_future(compute())
-        value: T = await asyncio.shield(self._tasks[key])
+        task = self._tasks[key]
+        value: T = task.result() if task.done() else await asyncio.shield(task)
         return value
 
     async def remember(
         self, key: str, compute: Callable[[], Awaitable[T]], seconds: float, *, public: bool = False
     ) -> T:
-        """Like `once`, and keeps the value, which must be plain JSON, for later runs. Failures are not kept."""
+        """Like `once`, and keeps the value, which must be plain JSON, for later runs.
+
+        Failures are not kept. If a fresh look-up fails, what was known before still stands.
+        """
 
         async def through_cache() -> T:
-            if not self.services.fresh and (kept := self.store.get(key, public=public)) is not None:
-                value: T = json.loads(kept)
-                return value
-            value = await compute()
-            self.store.put(key, json.dumps(value).encode(), seconds, public=public)
+            value: T
+            kept = self.store.get(key, public=public)
+            if kept is None or self.services.fresh:
+                try:
+                    value = await compute()
+                except Unreachable:
+                    if kept is None:
+                        raise
+                else:
+                    self.store.put(key, json.dumps(value).encode(), seconds, public=public)
+                    return value
+            value = json.loads(kept)
             return value
 
         return await self.once(key, through_cache)
