@@ -1,0 +1,1 @@
+"""Papers that are invented, misattributed or retracted."""
