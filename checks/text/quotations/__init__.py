@@ -1,0 +1,233 @@
+"""The one matcher of quotations. A quotation passes only on equal words, in order."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+from checks.model.evidence import Difference, QuoteMatch, QuoteVerdict
+from checks.model.spans import Field
+from checks.text.passages import Passages
+from checks.text.quotations import joints
+from checks.text.quotations.alignment import Change, alignments
+from checks.text.quotations.allowances import is_allowed, is_citation
+from checks.text.quotations.joints import Piece
+from checks.text.quotations.words import Run, Words
+from checks.text.sentences import sentences
+from checks.text.wording import shorten, squeeze
+
+_OMITTED = r"[\[(][a-z ,]{0,60}omitted\.?[\])]"
+_ELLIPSIS = re.compile(rf"[\[(]?(?:\.(?:\s?\.){{2,5}}|…\.?|\*\s\*\s\*)[\])]?|{_OMITTED}", re.I)
+_EDITORS_NOTE = re.compile(r"[\[(](?:sic!?|cleaned up|(?:emphasis|italics|alterations?) [a-z ]{1,20})\.?[\])]", re.I)
+_MARKUP = re.compile(r"\]\(|</?[a-zA-Z][^<>]{0,200}>|&#?\w{2,8};|[*`\\]|^\s{0,3}(?:>|\+ |\d\d?\. )", re.M)
+# The share of a quotation's words that a passage must have.
+_ALTERED = 0.6
+_WORTH_SHOWING = 0.4
+_MOST_ELLIPSES = 60
+_MOST_ALIGNED_WORDS = 3000
+_LONGEST_PASSAGE = 2000  # characters
+
+
+class Source:
+    """A source's text. Prepare it once: what each question needs is worked out on first use."""
+
+    def __init__(self, text: str, *, extracted: bool = False) -> None:
+        """An `extracted` text comes from a PDF: its spaces are unsure, and a form feed parts its pages."""
+        self.text = text
+        self.extracted = extracted
+
+    @cached_property
+    def words(self) -> Words:
+        return Words(self.text, extracted=self.extracted)
+
+    @cached_property
+    def passages(self) -> Passages:
+        return Passages(self.text)
+
+
+def match_quotation(
+    quotation: Field, source: Source, *, ocr: bool = False, cleaned_up: bool = False
+) -> QuoteMatch:
+    """`ocr` forgives a scanner's slips, and `cleaned_up` the omission of the source's own citations."""
+    cleaned_up = cleaned_up or "(cleaned up)" in quotation.value.lower()
+    matcher = _Matcher(quotation, source.words, ocr, cleaned_up)
+    matches = []
+    for reading in _readings(quotation.value):
+        matches.append(matcher.match(reading))
+        if matches[-1].verdict is QuoteVerdict.VERIFIED:
+            break
+    return best_match(matches)
+
+
+def best_match(matches: Sequence[QuoteMatch]) -> QuoteMatch:
+    """The one that speaks best of the quotation."""
+    verdicts = list(QuoteVerdict)
+    return min(matches, key=lambda match: (verdicts.index(match.verdict), len(match.differences)))
+
+
+def _readings(quotation: str) -> Iterator[str]:
+    """As written; then, since quotations are pasted from Markdown and HTML, as that would be shown."""
+    yield quotation
+    if _MARKUP.search(quotation):
+        from checks.text.html import markdown_content
+
+        if (shown := markdown_content(quotation).text).strip():
+            yield shown
+
+
+class _Found(NamedTuple):
+    piece: Piece
+    changes: Sequence[Change] = ()  # those that nothing excuses
+
+    @property
+    def agreeing(self) -> float:
+        """How many of the words match, less a little for each that was dropped."""
+        return self.piece.quoted.size - sum(
+            max(quoted.size, min(source.size, 6) / 4) for quoted, source in self.changes
+        )
+
+
+class _Matcher(NamedTuple):
+    quotation: Field
+    source: Words
+    ocr: bool
+    cleaned_up: bool
+
+    def match(self, text: str) -> QuoteMatch:
+        whole = Words(text)
+        if not whole.keys:  # nothing but punctuation
+            found = squeeze(text) in self.source.text
+            return QuoteMatch(self.quotation, QuoteVerdict.VERIFIED if found else QuoteVerdict.NOT_FOUND)
+        parts = [Words(part) for part in _ELLIPSIS.split(_EDITORS_NOTE.sub(" ", text), _MOST_ELLIPSES)]
+        edges = {"leading": not parts[0].keys, "trailing": not parts[-1].keys}
+        parts = [part for part in parts if part.keys] or [whole]
+        # Dots and brackets may be the source's own, so the literal reading goes first.
+        if exact := self._exact(whole):
+            return self._judge([exact], **edges)
+        for may_splice in (True, False):
+            found_parts = [found for part in parts for found in self._locate(part, may_splice)]
+            if not any(found.changes for found in found_parts):
+                match = self._judge(found_parts, **edges)
+                if match.verdict is not QuoteVerdict.NOT_FOUND or not may_splice:
+                    return match
+            elif len(found_parts) == len(parts) or not may_splice:
+                break
+        return self._misquoted(found_parts)
+
+    def _locate(self, part: Words, may_splice: bool) -> list[_Found]:
+        if exact := self._exact(part):
+            return [exact]
+        closest = self._closest(part)
+        if not closest.changes:
+            return [closest]
+        if may_splice and (pieces := joints.split_at_cuts(part, self.source)):
+            return [_Found(piece) for piece in pieces]
+        if closest.agreeing < _ALTERED * len(part):
+            # Its sentences may come from different places, and one of them be misquoted.
+            apart = [words for span in sentences(part.text) if (words := Words(span.of(part.text)))]
+            if 1 < len(apart) <= _MOST_ELLIPSES:
+                found = [self._exact(words) or self._closest(words) for words in apart]
+                if any(one.changes for one in found) and sum(one.agreeing for one in found) > closest.agreeing:
+                    return found
+        return [closest]
+
+    def _exact(self, part: Words) -> _Found | None:
+        places = list(self.source.find(part, Run(0, len(part))))
+        return _Found(Piece(part, Run(0, len(part)), places)) if places else None
+
+    def _closest(self, part: Words) -> _Found:
+        whole = Run(0, len(part))
+        candidates = []
+        for passage, changes in alignments(part, self.source) if len(part) <= _MOST_ALIGNED_WORDS else ():
+            faults = [
+                change
+                for change in changes
+                if not is_allowed(change, part, self.source, ocr=self.ocr, cleaned_up=self.cleaned_up)
+            ]
+            if passage.size:
+                candidates.append(_Found(Piece(part, whole, [passage]), faults))
+        if faithful := sorted(found.piece.places[0] for found in candidates if not found.changes):
+            return _Found(Piece(part, whole, faithful))
+        nowhere = _Found(Piece(part, whole, []), [Change(whole, Run(0, 0))])
+        return max(candidates, key=lambda found: found.agreeing, default=nowhere)
+
+    def _judge(self, found: Sequence[_Found], *, leading: bool, trailing: bool) -> QuoteMatch:
+        """Every piece is in the source. What remains is how they were put together."""
+        source, pieces = self.source, [one.piece for one in found]
+        ordered = joints.in_order(pieces, source)
+        places = ordered or [piece.places[0] for piece in pieces]
+        spliced = ordered is None
+        hidden = joints.negation_beside(places[0], source, leading=leading, trailing=False)
+        hidden = hidden or joints.negation_beside(places[-1], source, leading=False, trailing=trailing)
+        for piece, (before, after) in zip(pieces[1:], pairwise(places), strict=True):
+            if piece.quoted.start == 0:  # an ellipsis
+                if joints.is_far_fetched(before, after):
+                    return self._result(QuoteVerdict.NOT_FOUND, [max(places, key=lambda place: place.size)])
+                hidden = hidden or joints.hidden_negation(before, after, source)
+            elif not self._is_seamless(before, after):
+                if not joints.is_splice(piece.quotation.gap(piece.quoted.start), before, after, source):
+                    return QuoteMatch(self.quotation, QuoteVerdict.NOT_FOUND)
+                spliced = True
+        if spliced:
+            match = self._result(QuoteVerdict.SPLICED, places)
+            return match._replace(correction=_with_ellipses(pieces) if ordered else None)
+        if hidden:
+            match = self._result(QuoteVerdict.HIDES_NEGATION, places)
+            return match._replace(differences=(Difference("…", source.written(hidden)),))
+        return self._result(QuoteVerdict.VERIFIED, places)
+
+    def _is_seamless(self, before: Run, after: Run) -> bool:
+        omits_citation = self.cleaned_up and is_citation(Run(before.end, after.start), self.source)
+        return omits_citation or joints.turns_page(before, after, self.source)
+
+    def _misquoted(self, found: Sequence[_Found]) -> QuoteMatch:
+        size = sum(one.piece.quoted.size for one in found)
+        likeness = sum(one.agreeing for one in found) / size
+        pieces = [one.piece for one in found if one.piece.places]
+        if len(pieces) < len(found) or likeness < _ALTERED:
+            best = max(found, key=lambda one: one.agreeing)
+            close = best.piece.places and best.agreeing >= max(3, _WORTH_SHOWING * best.piece.quoted.size)
+            return self._result(QuoteVerdict.NOT_FOUND, best.piece.places[:1] if close else [])
+        ordered = joints.in_order(pieces, self.source)
+        match = self._result(QuoteVerdict.ALTERED, ordered or [piece.places[0] for piece in pieces])
+        differences = tuple(
+            Difference(one.piece.quotation.written(quoted), self.source.written(source))
+            for one in found
+            for quoted, source in one.changes
+        )
+        correction = None
+        if ordered and not any(joints.is_far_fetched(*pair) for pair in pairwise(ordered)):
+            closing = re.search(r"[.,;:!?]?\Z", self.quotation.value.rstrip()[-1:])
+            correction = " ... ".join(map(self._as_quoted, ordered)) + (closing[0] if closing else "")
+        return match._replace(differences=differences, correction=correction)
+
+    def _as_quoted(self, place: Run) -> str:
+        """The source's words, with the brackets and quotation marks that they open closed again."""
+        text = self.source.written(place).replace("\xad", "")
+        for mark in re.findall(r"^[)\]}”\"]{0,4}", self.source.around(Run(place.end, place.end)))[0]:
+            opening = {")": "(", "]": "[", "}": "{", "”": "“"}.get(mark)
+            if text.count(opening) > text.count(mark) if opening else text.count(mark) % 2:
+                text += mark
+        return text
+
+    def _result(self, verdict: QuoteVerdict, places: Sequence[Run]) -> QuoteMatch:
+        if not places:
+            return QuoteMatch(self.quotation, verdict)
+        passage = shorten(" … ".join(map(self._as_quoted, places)), _LONGEST_PASSAGE)
+        return QuoteMatch(self.quotation, verdict, passage, self.source.starts[places[0].start])
+
+
+def _with_ellipses(pieces: Sequence[Piece]) -> str:
+    """The author's own text, with an ellipsis at each cut."""
+    texts = []
+    for words, run, _ in pieces:
+        start = _cut_before(words, run.start) if run.start else 0
+        texts.append(squeeze(words.text[start : _cut_before(words, run.end) if run.end < len(words) else None]))
+    return " ... ".join(texts)
+
+
+def _cut_before(words: Words, index: int) -> int:
+    """Closing punctuation stays with the earlier piece, and an opening quotation mark with the later."""
+    space = re.search(r"\s", words.gap(index))
+    return words.ends[index - 1] + space.start() if space else words.starts[index]

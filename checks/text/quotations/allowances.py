@@ -1,0 +1,112 @@
+"""The differences from a source that leave a quotation faithful."""
+
+import re
+
+from rapidfuzz.distance import Levenshtein
+
+from checks.text.quotations.alignment import Change
+from checks.text.quotations.words import Run, Words
+
+_BRACKETS = re.compile(r"\[[^\[\]]{0,200}\]")
+_REPLACEABLE = 8  # words that one pair of brackets may stand for
+_NEGATING_PREFIX = re.compile(r"\[(?:un|in|im|il|ir|dis|non)\]\w", re.I)
+# Note numbers and star pages, which nobody copies into a quotation.
+_MARKS = re.compile(
+    r"(?<!^)\[\^?\d{1,3}(?:[,–-] ?\d{1,3}){0,9}\]|\[(?:edit|citation needed|note \d+)\]"
+    r"|(?<=[\s\[])\*{1,2}\d{2,5}|(?<=[.,;:”\"])[²³¹\u2070-\u2079]{1,3}"
+)
+_PRINTED_MARKS = re.compile(
+    r"\[\d{1,3}\]|\*\d{1,5}|(?<=\n)\d{1,4} ?(?=\n)|^[.,;:”\"’')]{0,3}\d{1,3}(?=[\s.,;])|^\.[”\"’]? \d\d?(?=\s)"
+)
+_CITATION = re.compile(r"\d\s+[A-Z][\w.' ]{1,20}\s\d|\b(?:[Ii]d|[Ii]bid)\.|\b(?:supra|ante|post),|§")
+_CITATION_WORDS = frozenset("v vs at see also cf e g id ibid supra ante post p pp n d th st of quoting citing".split())  # noqa: SIM905
+# Shapes that a scanner confuses.
+_LOOKALIKES = [("rn", "m"), ("cl", "d"), ("vv", "w"), ("li", "h"), ("ii", "u")]
+_LOOKALIKE_LETTERS = str.maketrans("1i05cbnf", "llosehut")
+
+
+def is_allowed(change: Change, quotation: Words, source: Words, *, ocr: bool, cleaned_up: bool) -> bool:
+    quoted, original = change
+    if source.reads_as(original, quotation, quoted) or _is_bracketed(change, quotation, source):
+        return True
+    if not quoted.size:
+        return _is_mark(original, source, ocr) or (cleaned_up and is_citation(original, source))
+    return ocr and _is_slip(change, quotation, source)
+
+
+def is_citation(run: Run, source: Words) -> bool:
+    """Whether these words are a legal citation, which a "cleaned up" quotation leaves out."""
+    if not 0 < run.size <= 80 or source.negates(run) and "No." not in source.written(run):
+        return False
+    text = source.around(run)
+    prose = [word for word in re.findall(r"\b[a-z]+\b", text) if word not in _CITATION_WORDS]
+    return len(prose) * 5 <= run.size and _CITATION.search(text) is not None
+
+
+def _is_mark(run: Run, source: Words, ocr: bool) -> bool:
+    if run.size > 12:
+        return False
+    text = _MARKS.sub(" ", source.around(run))
+    if (ocr or source.extracted) and run.start and not source.keys[run.start - 1][-1].isdigit():
+        text = _PRINTED_MARKS.sub(" ", text)
+    return not Words(text).keys
+
+
+def _is_bracketed(change: Change, quotation: Words, source: Words) -> bool:
+    """Brackets disclose an edit, but may not turn a statement round or swap a number."""
+    quoted, original = change
+    if "[" not in quotation.text:
+        return False
+    start = quotation.ends[quoted.start - 1] if quoted.start else 0
+    end = quotation.starts[quoted.end] if quoted.end < len(quotation) else len(quotation.text)
+    nearby = _BRACKETS.finditer(quotation.text, max(0, start - 202), end + 202)
+    brackets = [found for found in nearby if found.start() < end and found.end() > start]
+    if not brackets or any(_NEGATING_PREFIX.match(quotation.text, found.start()) for found in brackets):
+        return False
+    stems = 0
+    for index in range(*quoted):
+        first, last = quotation.starts[index], quotation.ends[index]
+        if not any(found.start() < first < found.end() for found in brackets):
+            touches = any(last == found.start() or first == found.end() for found in brackets)
+            if not touches or quotation.keys[index][:4] not in source.joined(original):
+                return False
+            stems += 1
+    whole = sum(not _is_inside_word(quotation.text, found) for found in brackets)
+    numbers = [_numbers(quotation, quoted), _numbers(source, original)]
+    return (
+        original.size <= max(stems, len(brackets)) + whole * _REPLACEABLE
+        and quotation.negates(quoted) == source.negates(original)
+        and (not all(numbers) or numbers[0] >= numbers[1])
+    )
+
+
+def _is_inside_word(text: str, bracket: re.Match[str]) -> bool:
+    return text[bracket.start() - 1 : bracket.start()].isalpha() or text[bracket.end() :][:1].isalpha()
+
+
+def _numbers(words: Words, run: Run) -> set[str]:
+    return {key for key in words.keys[run.start : run.end] if key[-1].isdigit()}
+
+
+def _is_slip(change: Change, quotation: Words, source: Words) -> bool:
+    """A scanner's misreading of a letter or two. "Employee" for "employer" is not one."""
+    quoted, scanned = quotation.joined(change.quoted), source.joined(change.source)
+    if _numbers(quotation, change.quoted) and _numbers(source, change.source):
+        return False
+    if source.negates(change.source) != quotation.negates(change.quoted) and quoted == scanned:
+        return False
+    if source.negates(change.source) and not quotation.negates(change.quoted):
+        return False
+    distance = Levenshtein.distance(quoted, scanned, score_cutoff=4)
+    if _shape(quoted) == _shape(scanned):
+        return distance <= 2 * change.quoted.size and len(scanned) > 1
+    # Otherwise one letter, well inside a long word that the source uses nowhere else.
+    same_ends = quoted[:2] == scanned[:2] and quoted[-2:] == scanned[-2:]
+    once = len(source.places.get(scanned, ())) <= 1
+    return distance == 1 and len(quoted) >= 7 and same_ends and once and (quoted + scanned).isalpha()
+
+
+def _shape(word: str) -> str:
+    for pair, single in _LOOKALIKES:
+        word = word.replace(pair, single)
+    return word.translate(_LOOKALIKE_LETTERS)

@@ -1,0 +1,145 @@
+"""A text as the words that a quotation must repeat: no case, spacing or idle punctuation."""
+
+import re
+import unicodedata
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+from checks.text.wording import squeeze
+
+_UNSPACED = r"\u0e00-\u0e7f\u3040-\u30fa\u3400-\u9fff"  # scripts in which each character counts as a word
+_MARKS = r"\u0300-\u036f\u0900-\u0963\u0981-\u0dff"  # accents and vowel signs, which `\w` leaves out
+_LETTER = rf"[^\W\d_ʼ²³¹¼-¾\u2070-\u209f{_UNSPACED}]"
+_WORD = re.compile(
+    rf"({_LETTER}+(?:[{_MARKS}]+{_LETTER}*)*(?:(?<=[nN])['’‘ʼ`´][tT](?![^\W_]))?"
+    r"|(?:(?<![^\W_])(?<![-.)\]%])[-−–])?"  # a sign, where it cannot be a hyphen
+    r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+|(?<![\w.)\]\"”’])\.\d+)(?:\.\d+)*"
+    rf"|[<>=≤≥≠≈±%$€£¥₹°§¶+×÷&→²³¹¼-¾\u2070-\u209f{_UNSPACED}]"
+    r"|!(?==)|(?<=[A-Za-z])#|(?<!~)~(?=\d)|(?<=\d)[/:](?=\d))"
+)
+_SPELLED = str.maketrans(
+    {"≤": "<=", "≥": ">=", "≠": "!=", "→": ">", "&": "and", "−": "-", "–": "-", "⁄": "/"}
+    | dict.fromkeys("'’‘ʼ`´,")
+)
+_NEGATIONS = frozenset(
+    "no not never none nor neither nothing nobody nowhere without cannot non unable unless except hardly "  # noqa: SIM905
+    "cant dont doesnt didnt wont wouldnt couldnt shouldnt mustnt neednt shant isnt arent wasnt werent "
+    "hasnt havent hadnt aint nicht kein keine nie ne pas jamais nunca não 不".split()
+)
+_HYPHENS = ("-", "\u2010", "\u2011", "\xad")
+_MOST_PLACES = 5000
+
+
+class Run(NamedTuple):
+    """Consecutive words, by index. The end is exclusive."""
+
+    start: int
+    end: int
+
+    @property
+    def size(self) -> int:
+        return self.end - self.start
+
+
+class Words:
+    def __init__(self, text: str, *, extracted: bool = False) -> None:
+        self.text = text
+        self.extracted = extracted  # from a PDF or a scan, whose spaces cannot be trusted
+        parts = _WORD.split(text)
+        written = parts[1::2]
+        edges = list(accumulate(map(len, parts)))
+        self.starts, self.ends = edges[:-1:2], edges[1::2]
+        keys = {word: _key(word) for word in set(written)}
+        self.keys = list(map(keys.__getitem__, written))
+        # Searching the words run together finds "non-blocking" for "nonblocking" at the speed of `find`.
+        self._joined = "".join(self.keys)
+        self._offsets = list(accumulate(map(len, self.keys), initial=0))
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    @cached_property
+    def places(self) -> dict[str, list[int]]:
+        places = defaultdict(list)
+        for index, key in enumerate(self.keys):
+            places[key].append(index)
+        return dict(places)
+
+    def gap(self, index: int) -> str:
+        """What stands before a word. The two ends of the text count as paragraph breaks."""
+        return self.text[self.ends[index - 1] : self.starts[index]] if 0 < index < len(self) else "\n\n"
+
+    def written(self, run: Run) -> str:
+        return squeeze(self.text[self.starts[run.start] : self.ends[run.end - 1]]) if run.size > 0 else ""
+
+    def around(self, run: Run) -> str:
+        """The run as written, with the gap on each side."""
+        start = self.ends[run.start - 1] if run.start else 0
+        return self.text[start : self.starts[run.end] if run.end < len(self) else None]
+
+    def joined(self, run: Run) -> str:
+        return self._joined[self._offsets[run.start] : self._offsets[run.end]]
+
+    def negates(self, run: Run) -> bool:
+        return not _NEGATIONS.isdisjoint(self.keys[max(run.start, 0) : run.end])
+
+    def splits_word(self, index: int) -> bool:
+        """Whether a quotation that began or ended here would hold only part of a word."""
+        gap = self.gap(index)
+        if gap in _HYPHENS:
+            return gap == "\xad" or self.keys[index - 1] in ("non", "un", "anti")
+        return not gap and all(key.isascii() and key.isalnum() for key in self.keys[index - 1 : index + 1])
+
+    def holds(self, other: "Words", run: Run) -> bool:
+        """A quick test that `find` could succeed."""
+        return other.joined(run) in self._joined
+
+    def find(self, other: "Words", run: Run) -> Iterator[Run]:
+        """Every place that has the same words as a run of another text."""
+        needle = other.joined(run)
+        position = -1
+        for _ in range(_MOST_PLACES):
+            if (position := self._joined.find(needle, position + 1)) < 0:
+                return
+            start = bisect_left(self._offsets, position)
+            found = Run(start, bisect_left(self._offsets, position + len(needle), start))
+            if self.reads_as(found, other, run) and not any(map(self.splits_word, found)):
+                yield found
+
+    def reads_as(self, own: Run, other: "Words", run: Run) -> bool:
+        """Whether two runs are the same words, where only a hyphen or an apostrophe may divide them anew."""
+        if self.keys[own.start : own.end] == other.keys[run.start : run.end]:
+            return True
+        if self.joined(own) != other.joined(run):
+            return False
+        ours, theirs = self._divisions(own), other._divisions(run)
+        return all(
+            words._divides_softly(index, self.extracted)
+            for words, divisions, opposite in ((self, ours, theirs), (other, theirs, ours))
+            for offset, index in divisions.items()
+            if offset not in opposite
+        )
+
+    def _divisions(self, run: Run) -> dict[int, int]:
+        return {self._offsets[index] - self._offsets[run.start]: index for index in range(*run)}
+
+    def _divides_softly(self, index: int, any_space: bool) -> bool:
+        before, after = self.keys[index - 1 : index + 1]
+        if before[-1].isdigit() and after.lstrip(".")[:1].isdigit():
+            return False
+        gap = self.gap(index)
+        if gap.startswith(_HYPHENS) or not any(map(str.isspace, gap)) or (before, after) == ("can", "not"):
+            return True
+        return any_space and not self.negates(Run(index - 1, index + 1))
+
+
+def _key(word: str) -> str:
+    if word.isascii() and word.isalnum():
+        return word.lower()
+    # Upper-casing first makes a dotless "ı" and a final "ς" equal to what their capitals fold to.
+    plain = unicodedata.normalize("NFKC", word.translate(_SPELLED)).upper().casefold().translate(_SPELLED)
+    return plain.replace("i\u0307", "i") or word
