@@ -40,7 +40,7 @@ def _changed_citations(revision: Revision, config: Config) -> Iterator[Citation]
     if not revision.base or not document.citations:
         yield from document.citations
         return
-    from checks.lookup.pages import repository_paths
+    from checks.locators import repository_paths
 
     before = revision.base.document
     known = {citation.content_key for citation in before.citations}
@@ -62,7 +62,13 @@ def _look_up(
         if revision.base:
             # The same sources as they were cited before, so that an old fault is not called new.
             sources = {citation.source_key for citation in citations}
-            earlier = [c for c in revision.base.document.citations if c.source_key in sources]
+            # One that still stands untouched excuses nothing: a copy of it is a new citation.
+            standing = {c.content_key for c in revision.head.document.citations if c not in changed}
+            earlier = [
+                citation
+                for citation in revision.base.document.citations
+                if citation.source_key in sources and citation.content_key not in standing
+            ]
             base += _requests(revision.base, earlier, config)
 
     skipped: set[Citation] = set()

@@ -28,32 +28,35 @@ def already_there(
     # Untouched lines go first, so that of several equal findings the added one is reported.
     pair_by(lambda finding, within: (finding.fingerprint, finding.severity, _line(finding, within)))
     pair_by(lambda finding, _: (finding.fingerprint, finding.severity))
-    edited = _lightly_edited(new, list(old.values()))
+    edited = _lightly_edited(new, document, list(old.values()), before)
     return set(range(len(head))) - (new.keys() - edited)
 
 
-def _lightly_edited(new: dict[int, Finding], old: list[Finding]) -> set[int]:
-    """Format faults that remain in an entry whose title or address was corrected."""
+def _lightly_edited(
+    new: dict[int, Finding], document: Document, old: list[Finding], before: Document
+) -> set[int]:
+    """Format faults that remain in an entry or a question whose wording was corrected."""
     waiting: dict[tuple[str, str], list[str]] = defaultdict(list)
     for finding in old:
-        if finding.citation and not finding.looked_up:
-            waiting[finding.rule, finding.message].append(_entry(finding))
+        if not finding.looked_up:
+            waiting[finding.rule, finding.message].append(_entry(finding, before))
     paired = set()
     for index, finding in new.items():
-        if finding.citation and (entries := waiting.get((finding.rule, finding.message))):
+        if not finding.looked_up and (entries := waiting.get((finding.rule, finding.message))):
             from rapidfuzz import fuzz, process
 
             if match := process.extractOne(
-                _entry(finding), entries, scorer=fuzz.ratio, score_cutoff=_SAME_ENTRY
+                _entry(finding, document), entries, scorer=fuzz.ratio, score_cutoff=_SAME_ENTRY
             ):
                 entries.pop(match[2])
                 paired.add(index)
     return paired
 
 
-def _entry(finding: Finding) -> str:
+def _entry(finding: Finding, document: Document) -> str:
     """What identifies an entry, without the grade and dates that all entries share."""
-    assert finding.citation
+    if not finding.citation:
+        return finding.span.of(document.text)[: 2 * _SURROUNDINGS]
     parts = (finding.citation.title, finding.citation.url)
     return " ".join(part.value for part in parts if part) or finding.citation.text
 

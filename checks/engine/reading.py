@@ -64,7 +64,7 @@ def _dependents(
     """Unchanged quizzes and evidence files that cite a file which the change edits or removes."""
     if not any(splitext(path)[1].lower() in _QUOTABLE for path in touched):
         return
-    from checks.lookup.pages import repository_paths
+    from checks.locators import repository_paths
 
     unchanged = (path for path in head.paths() if path not in changed and reader_for(path) == "json_files")
     for path, data in head.read([path for path in unchanged if _is_checked(path, config)]):

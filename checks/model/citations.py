@@ -61,6 +61,7 @@ class Citation:
     source_type: Field | None = None
     version: Field | None = None
     note: Field | None = None
+    stale_marker: Span | None = None  # a quiz's `"stale": true` with its comma, so that it can be deleted
 
     @property
     def quotations(self) -> tuple[Field, ...]:

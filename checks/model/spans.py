@@ -94,7 +94,15 @@ class Lines:
         start = self._starts[number - 1]
         return Span(start, start + len(self._lines[number - 1]))
 
+    def bounds(self, span: Span) -> Location:
+        """Exact, as an edit needs it: a span that takes a line's end runs on to the next line."""
+        first, last = self.number_at(span.start), self.number_at(span.end)
+        return Location(
+            first, span.start - self._starts[first - 1] + 1, last, span.end - self._starts[last - 1] + 1
+        )
+
     def locate(self, span: Span) -> Location:
+        """The characters to mark for a reader."""
         line = self.number_at(span.start)
         end_line = self.number_at(max(span.start, span.end - 1))
         last = self.span(end_line)

@@ -21,6 +21,7 @@ _READERS = {
     ".docx": "word",
     ".pdf": "pdf",
 }
+SUFFIXES = tuple(_READERS)
 _PROSE_READERS = {"markdown", "plain_text", "word", "pdf"}
 
 

@@ -19,15 +19,20 @@ _GRADED = {Convention.EVIDENCE, Convention.EVIDENCE_JSON, Convention.QUIZ}
 
 FAMILIES = (
     Family("Any file", "checks.rules.any_file", None),
-    Family("Numbered sources and footnotes", "checks.rules.numbered", {Convention.NUMBERED, *_GRADED}),
-    Family("Dates and grades", "checks.rules.dates_and_grades", {Convention.NUMBERED, *_GRADED}),
+    Family(
+        "Numbered sources and footnotes", "checks.rules.numbered", {Convention.NUMBERED, Convention.EVIDENCE}
+    ),
+    Family("Dates and grades", "checks.rules.dates_and_grades", {Convention.BIBLIOGRAPHY, *_GRADED}),
     Family("Evidence standard", "checks.rules.evidence", {Convention.EVIDENCE}),
+    Family(
+        "Quizzes and JSON evidence", "checks.rules.json_files", {Convention.EVIDENCE_JSON, Convention.QUIZ}
+    ),
     Family("Evidence in JSON", "checks.rules.evidence_json", {Convention.EVIDENCE_JSON}),
     Family("Quiz", "checks.rules.quiz", {Convention.QUIZ}),
     Family("Sources", "checks.rules.sources", set()),
     Family("Legal format", "checks.rules.legal_format", {Convention.LEGAL}),
     Family("Legal look-ups", "checks.rules.legal_sources", set()),
-    Family("Scholarly", "checks.rules.scholarly", set()),
+    Family("Scholarly", "checks.rules.scholarly", {Convention.BIBLIOGRAPHY}),
     Family("Model review", "checks.rules.review", set()),
 )
 

@@ -30,6 +30,10 @@ class BadDate(ValueError):
     """Its message completes the sentence "The date … "."""
 
 
+class ImpossibleDate(BadDate):
+    pass
+
+
 class PartialDate(NamedTuple):
     year: int
     month: int | None = None
@@ -60,7 +64,7 @@ def parse_date(written: str) -> PartialDate:
     try:
         date(*(1 if part is None else part for part in parsed))
     except ValueError:
-        raise BadDate("is not on the calendar") from None
+        raise ImpossibleDate("is not on the calendar") from None
     return parsed
 
 

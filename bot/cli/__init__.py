@@ -1,0 +1,58 @@
+"""The command line. Each command is a module, imported only when it runs."""
+
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from checks import __version__
+
+_COMMANDS = (
+    *("check", "report", "refresh", "rules", "schema", "score-model"),
+    *("serve", "web", "worker", "setup", "doctor"),
+)
+
+
+class Failure(click.ClickException):
+    """Wrong usage or our own failure. Exit code 1 is kept for findings."""
+
+    exit_code = 2
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = import_module(f"{__name__}.{cmd_name.replace('-', '_')}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        from checks.environment import BadEnvironment
+
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except (BadEnvironment, OSError) as error:
+            raise Failure(str(error)) from error
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="citewarden")
+def cli() -> None:
+    """Checks the citations in documents, quizzes and legal briefs, and opens their sources."""
+
+
+def main() -> None:
+    # A terminal that cannot show a character is no reason to lose the report.
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        cli(prog_name="citewarden")
+    except Exception:
+        sys.excepthook(*sys.exc_info())
+        click.echo("Citewarden failed. This is our fault, and says nothing about your documents.", err=True)
+        sys.exit(Failure.exit_code)

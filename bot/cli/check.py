@@ -1,0 +1,93 @@
+"""`citewarden check`."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from bot.cli.workspace import Workspace, workspace_options
+from checks.fixes import compatible_edits
+from checks.model.report import Report
+from checks.text.wording import counted
+
+_MAX_FIX_PASSES = 10
+
+
+@click.command("check")
+@workspace_options
+@click.option("--base", metavar="REF", help="Report only what is new since the merge base with REF.")
+@click.option("--fix", is_flag=True, help="Apply the fixes that cannot change a document's meaning.")
+@click.option("--unsafe-fixes", is_flag=True, help="Apply every fix, corrected quotations too.")
+@click.option("--format", "output", type=click.Choice(["text", "json", "sarif", "github"]), default="text")
+@click.option("--page", type=click.Path(dir_okay=False, path_type=Path), help="Also write the review page.")
+@click.option("--all", "unfolded", is_flag=True, help="Show each finding, even where one rule has many.")
+@click.option("--fresh", is_flag=True, help="Ask the sources again, whatever the cache holds.")
+@click.option("--untrusted-author", is_flag=True, help="With --base: added ignore comments silence no error.")
+def command(
+    fix: bool,
+    unsafe_fixes: bool,
+    output: str,
+    page: Path | None,
+    unfolded: bool,
+    untrusted_author: bool,
+    **where: Any,
+) -> None:
+    """Check files or folders (default: this folder).
+
+    Exits with 0 if they pass, 1 on findings at the failing level, and 2 on wrong usage or our own failure.
+    """
+    workspace = Workspace(**where)
+
+    def check() -> Report:
+        return workspace.check(author_may_ignore=not untrusted_author)
+
+    report = _fix(workspace, check, unsafe_fixes) if fix or unsafe_fixes else check()
+    click.echo(_render(report, workspace, output, unfolded))
+    if page:
+        from bot.cli.report import write_report
+
+        write_report(report, "html", page, workspace)
+    sys.exit(0 if report.passed else 1)
+
+
+def _fix(workspace: Workspace, check: Callable[[], Report], unsafe: bool) -> Report:
+    report = check()
+    workspace.services = workspace.services._replace(fresh=False)
+    fixed: set[str] = set()
+    for _ in range(_MAX_FIX_PASSES):
+        changed = set()
+        for document, _, findings, _ in report.documents:
+            fixes = [finding.fix for finding in findings if finding.fix and (unsafe or finding.fix.safe)]
+            if fixes and workspace.edit(document, compatible_edits(fixes)):
+                changed.add(document.path)
+        if not changed:
+            break
+        fixed |= changed
+        report = check()
+    click.echo(f"Fixed {counted(len(fixed), 'file')}.", err=True)
+    return report
+
+
+def _render(report: Report, workspace: Workspace, output: str, unfolded: bool) -> str:
+    match output:
+        case "json":
+            from checks.reports import json
+
+            return json.render(report, workspace.display)
+        case "sarif":
+            from checks.reports import sarif
+
+            return sarif.render(report)
+        case "github":
+            from checks.reports import github
+
+            if summary := workspace.environment.text("GITHUB_STEP_SUMMARY"):
+                with Path(summary).open("a", encoding="utf-8") as file:
+                    file.write(github.job_summary(report, workspace.environment))
+            return github.render(report)
+    from checks.reports import text
+
+    colour = sys.stdout.isatty() and not workspace.environment.text("NO_COLOR")
+    return text.render(report, workspace.display, colour=colour, unfolded=unfolded)

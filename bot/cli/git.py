@@ -1,0 +1,103 @@
+"""What the command line asks of git."""
+
+import io
+import os
+import subprocess
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from bot.cli import Failure
+from checks.files import MAX_READ_BYTES, Change
+
+_SYMBOLIC_LINK = "120000"
+
+
+def git(folder: Path, *arguments: str, stdin: bytes = b"", index: Path | None = None) -> bytes:
+    environment = {**os.environ, "GIT_INDEX_FILE": str(index)} if index else None
+    done = subprocess.run(["git", *arguments], cwd=folder, input=stdin, capture_output=True, env=environment)
+    if done.returncode:
+        raise Failure(f"git {arguments[0]} failed: {done.stderr.decode(errors='replace').strip()}")
+    return done.stdout
+
+
+def _entries(output: bytes) -> list[str]:
+    return os.fsdecode(output).split("\0")[:-1]
+
+
+def listed_files(folder: Path) -> list[str]:
+    return list(
+        dict.fromkeys(_entries(git(folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard")))
+    )
+
+
+def commit_of(root: Path, ref: str) -> str:
+    try:
+        return git(root, "rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}").decode().strip()
+    except Failure:
+        raise Failure(f"{ref} is not a commit in this repository. Fetch it first.") from None
+
+
+def merge_base(root: Path, commit: str) -> str:
+    try:
+        return git(root, "merge-base", commit, "HEAD").decode().strip()
+    except Failure:
+        raise Failure(
+            "The base shares no history with HEAD. In a shallow clone, run `git fetch --unshallow`."
+        ) from None
+
+
+def changes_since(root: Path, commit: str) -> list[Change]:
+    """From a commit to the working tree, with the files that git does not track yet."""
+    import shutil
+    import tempfile
+
+    with tempfile.TemporaryDirectory() as folder:
+        # Git sees a move only between files that it knows of, so tell it, in a copy of the index.
+        index = None
+        if untracked := [
+            name for name in _entries(git(root, "ls-files", "-zo", "--exclude-standard")) if name[-1] != "/"
+        ]:
+            index = Path(folder, "index")
+            real = root / os.fsdecode(git(root, "rev-parse", "--git-path", "index").strip())
+            if real.exists():
+                shutil.copy2(real, index)
+            names = os.fsencode("\0".join(untracked))
+            add = ("--literal-pathspecs", "add", "-N", "--pathspec-from-file=-", "--pathspec-file-nul")
+            git(root, *add, stdin=names, index=index)
+        diff = ("diff", "--name-status", "-z", "--find-renames", "-l0", "--no-ext-diff", commit, "--")
+        entries = iter(_entries(git(root, *diff, index=index)))
+    changes = []
+    for status in entries:
+        path = next(entries)
+        after = next(entries) if status[0] == "R" else None if status == "D" else path
+        changes.append(Change(None if status == "A" else path, after))
+    return changes
+
+
+class CommitFiles:
+    def __init__(self, root: Path, commit: str) -> None:
+        self._root = root
+        self._commit = commit
+
+    @cached_property
+    def _blobs(self) -> dict[str, str]:
+        blobs = {}
+        for entry in _entries(git(self._root, "ls-tree", "-rz", self._commit)):
+            details, _, path = entry.partition("\t")
+            mode, kind, blob = details.split()
+            if kind == "blob" and mode != _SYMBOLIC_LINK:
+                blobs[path] = blob
+        return blobs
+
+    def read(self, paths: Sequence[str]) -> Iterator[tuple[str, bytes]]:
+        present = [path for path in paths if path in self._blobs]
+        if present:
+            request = "".join(f"{self._blobs[path]}\n" for path in present).encode()
+            reply = io.BytesIO(git(self._root, "cat-file", "--batch", stdin=request))
+            for path in present:
+                size = int(reply.readline().split()[2])
+                yield path, reply.read(size + 1)[: min(size, MAX_READ_BYTES)]
+
+    def paths(self) -> Iterable[str]:
+        return self._blobs

@@ -1,0 +1,182 @@
+"""What every command that reads documents starts from: the files, the settings and the services."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from bot.cli import Failure
+from bot.cli.disk import DiskFiles
+from checks import engine
+from checks.config import SETTINGS_PATH, Config
+from checks.environment import Environment
+from checks.files import Change, Files
+from checks.fixes import edit_file
+from checks.model.documents import Document
+from checks.model.report import Report
+from checks.model.spans import Edit
+from checks.readers import SUFFIXES, reader_for
+from checks.services import Services, Store
+from checks.text.decoding import decode
+
+CommandT = TypeVar("CommandT", bound=Callable[..., Any])
+
+
+def workspace_options(command: CommandT) -> CommandT:
+    """Adds the parameters of `Workspace`: `paths`, `offline`, `today` and `config_file`."""
+    file = click.Path(exists=True, dir_okay=False, path_type=Path)
+    for option in (
+        click.option("--config", "config_file", type=file, help=f"Use this in place of {SETTINGS_PATH}."),
+        click.option("--today", type=date.fromisoformat, metavar="DATE", help="Judge dates as of this day."),
+        click.option("--offline", is_flag=True, help="Read only the sources that are in the repository."),
+        click.argument("paths", nargs=-1, type=click.Path(exists=True, path_type=Path)),
+    ):
+        command = option(command)
+    return command
+
+
+class Workspace:
+    def __init__(
+        self,
+        paths: Sequence[Path],
+        offline: bool = False,
+        today: date | None = None,
+        config_file: Path | None = None,
+        *,
+        base: str | None = None,
+        fresh: bool = False,
+    ) -> None:
+        # A named link keeps its own name, so only its folder is resolved.
+        targets = [p.resolve() if p.is_dir() else p.parent.resolve() / p.name for p in paths or [Path()]]
+        self._folders = [target for target in targets if target.is_dir()]
+        common = Path(os.path.commonpath([t if t in self._folders else t.parent for t in targets]))
+        repository = _nearest_with(".git", common)
+        self.root = repository or _root_without_git(common, config_file)
+        self.files = DiskFiles(self.root, in_repository=repository is not None)
+        self.named = {self.files.name_of(target) for target in targets if target not in self._folders}
+        if self.named and not self._folders and not any(map(reader_for, self.named)):
+            raise Failure(f"Citewarden does not read {paths[0]}. It reads {', '.join(SUFFIXES)}.")
+
+        self._base: str | None = None
+        settings: Files = self.files
+        if base:
+            from bot.cli.git import CommitFiles, commit_of
+
+            if not repository:
+                raise Failure("--base needs a git repository.")
+            self._base = commit_of(self.root, base)
+            settings = CommitFiles(self.root, self._base)
+        self._notes: list[str] = []
+        self.config = self._load_config(settings, config_file)
+
+        overrides = {"CITEWARDEN_OFFLINE": "1" if offline else "", "CITEWARDEN_TODAY": str(today or "")}
+        self.environment = Environment().overridden(**{name: v for name, v in overrides.items() if v})
+        self.services = Services(
+            self.environment,
+            lambda: open_store(self.environment),
+            fresh=fresh,
+            private_repository=self.environment.flag("CITEWARDEN_PRIVATE_REPOSITORY"),
+            public_pull_request=self.environment.flag("CITEWARDEN_PUBLIC_PULL_REQUEST"),
+        )
+
+    def check(self, *, author_may_ignore: bool = True) -> Report:
+        with _progress() as progress:
+            services = self.services._replace(progress=progress)
+            if self._base:
+                from bot.cli.git import CommitFiles, changes_since, merge_base
+
+                fork = merge_base(self.root, self._base)
+                changes = [change for change in changes_since(self.root, fork) if self._covers(change)]
+                before = CommitFiles(self.root, fork)
+                report = engine.check_changes(
+                    before, self.files, changes, self.config, services, lambda: author_may_ignore
+                )
+            else:
+                found = (path for folder in self._folders for path in self.files.under(folder))
+                self.files.chosen = {*self.named, *filter(reader_for, found)}
+                report = engine.check(self.files, list(self.files.chosen), self.config, services, self.named)
+        return replace(report, notes=[*self._notes, *report.notes])
+
+    def edit(self, document: Document, edits: Sequence[Edit]) -> bool:
+        """Writes edits into a checked file, unless that would lose something."""
+        data = (self.root / document.path).read_bytes()
+        if decode(data).text != document.text:
+            cause = "it changed while it was being checked"
+        elif (edited := edit_file(data, edits)) is None:
+            cause = "its encoding cannot hold the result. Save it as UTF-8"
+        else:
+            self.files.write(document.path, edited)
+            return edited != data
+        click.echo(f"Left {self.display(document.path)} as it is: {cause}.", err=True)
+        return False
+
+    def display(self, path: str) -> str:
+        """A report's path as the user would type it from here."""
+        file, here = Path(os.path.normpath(self.root / path)), Path.cwd()
+        return (
+            os.path.relpath(file)
+            if file.is_relative_to(here) or here.is_relative_to(self.root)
+            else str(file)
+        )
+
+    def _covers(self, change: Change) -> bool:
+        path = change.after or change.before or ""
+        file = self.root / path
+        chosen = path in self.named or any(file.is_relative_to(folder) for folder in self._folders)
+        return chosen and not file.is_symlink()
+
+    def _load_config(self, settings: Files, config_file: Path | None) -> Config:
+        data = (
+            config_file.read_bytes()
+            if config_file
+            else dict(settings.read([SETTINGS_PATH])).get(SETTINGS_PATH)
+        )
+        if data is None:
+            return Config()
+        from checks.readers.settings import BadSettings, load_settings
+
+        try:
+            return load_settings(data)
+        except BadSettings as error:
+            if self._base and not config_file:
+                self._notes.append(f"The base's {SETTINGS_PATH} is broken, so the defaults apply ({error})")
+                return Config()
+            raise Failure(f"{config_file or self.display(SETTINGS_PATH)}, {error}") from None
+
+
+def open_store(environment: Environment) -> Store:
+    from checks.lookup.sqlite_store import SqliteStore
+
+    caches = environment.text("XDG_CACHE_HOME") or "~/.cache"
+    return SqliteStore(Path(environment.text("CITEWARDEN_CACHE_DIR") or f"{caches}/citewarden").expanduser())
+
+
+def _nearest_with(name: str, folder: Path) -> Path | None:
+    return next((parent for parent in (folder, *folder.parents) if (parent / name).exists()), None)
+
+
+def _root_without_git(common: Path, config_file: Path | None) -> Path:
+    if config_file:
+        return config_file.parent.resolve()
+    here = Path.cwd()
+    return _nearest_with(SETTINGS_PATH, common) or (here if common.is_relative_to(here) else common)
+
+
+@contextmanager
+def _progress() -> Iterator[Callable[[int, int], None] | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from bot.cli.progress import LookUpProgress
+
+    progress = LookUpProgress()
+    try:
+        yield progress.update
+    finally:
+        progress.stop()

@@ -1,0 +1,62 @@
+"""A JSON value that remembers where each of its parts is written."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from checks.model.documents import Document
+from checks.model.spans import Field, Span, Syntax
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    value: Any
+    span: Span
+    key: Span | None = None  # of its name in the enclosing object, with the quotation marks
+    members: dict[str, "Node"] | None = None
+    items: list["Node"] | None = None
+
+    def get(self, *names: str) -> "Node | None":
+        node: Node | None = self
+        for name in names:
+            node = node.members.get(name) if node and node.members else None
+        return node
+
+    def items_of(self, *names: str) -> list["Node"]:
+        node = self.get(*names)
+        return (node and node.items) or []
+
+    def at(self, path: Iterable[str | int]) -> "Node":
+        node = self
+        for step in path:
+            node = (node.items or [])[step] if isinstance(step, int) else (node.members or {})[step]
+        return node
+
+    def field(self, *names: str) -> Field | None:
+        """A string that is not blank."""
+        node = self.get(*names)
+        if node and isinstance(node.value, str) and node.value.strip():
+            return Field(node.value, Span(node.span.start + 1, node.span.end - 1), Syntax.JSON_STRING)
+        return None
+
+    @property
+    def head(self) -> Span:
+        """What to underline: a plain value, or else the name or the bracket that opens it."""
+        if self.members or self.items:
+            return self.key or Span(self.span.start, self.span.start + 1)
+        return self.span
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class JsonDocument(Document):
+    root: Node
+    overridden: Sequence[Node] = ()  # members that repeat an earlier key of their object
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class EvidenceFile(JsonDocument):
+    records: Sequence[Node]  # each is a citation object or an evidence artifact
+
+
+def is_artifact(record: Node) -> bool:
+    return bool(record.get("citation") or record.get("schema_version"))

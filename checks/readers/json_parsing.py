@@ -1,0 +1,96 @@
+"""Parses JSON, keeping positions."""
+
+import json
+import re
+from json.decoder import scanstring  # type: ignore[attr-defined]
+
+from checks.model.documents import Unreadable
+from checks.model.json_tree import Node
+from checks.model.spans import Span
+
+MAX_DEPTH = 100
+
+_TOKEN = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"|[{}\[\]]|[^\s{}\[\],:"]+')
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def parse(text: str) -> tuple[Node, list[Node]]:
+    """The root, and the members that repeat a key. As in every JSON library, the last of those counts."""
+    try:
+        json.loads(text, parse_int=float)  # floats have no limit on digits
+    except json.JSONDecodeError as error:
+        offset, cause = _diagnose(text, error)
+        raise Unreadable(f"This file is not valid JSON: {cause}.", text=text, offset=offset) from None
+    except RecursionError:
+        raise _too_deep(text, 0) from None
+
+    top = Node([], Span(0, len(text)), items=[])
+    stack, repeated = [top], []
+    name, key = "", None
+    for token in _TOKEN.finditer(text):
+        written, span, parent = token[0], Span(*token.span()), stack[-1]
+        if written in "]}":
+            stack.pop().span = Span(parent.span.start, span.end)
+            continue
+        if parent.members is not None and key is None:
+            name, key = _string(written), span
+            continue
+        if written == "{":
+            node = Node({}, span, key, members={})
+        elif written == "[":
+            node = Node([], span, key, items=[])
+        else:
+            node = Node(_string(written) if written[0] == '"' else _literal(text, span), span, key)
+        if parent.members is not None:
+            if name in parent.members:
+                repeated.append(node)
+            parent.members[name], parent.value[name], key = node, node.value, None
+        elif parent.items is not None:
+            parent.items.append(node)
+            parent.value.append(node.value)
+        if written in "[{":
+            stack.append(node)
+            if len(stack) > MAX_DEPTH + 1:
+                raise _too_deep(text, span.start)
+    return top.at([0]), repeated
+
+
+def _string(written: str) -> str:
+    if "\\" not in written:
+        return written[1:-1]
+    # Half of an escaped pair is legal JSON, but no output could encode it.
+    return _SURROGATE.sub("\ufffd", scanstring(written, 1)[0])
+
+
+def _literal(text: str, span: Span) -> object:
+    written = span.of(text)
+    if written.lstrip("-") in ("NaN", "Infinity") or len(written) > 100:
+        cause = f"This file is not valid JSON: {written[:20]} is not a number that JSON can hold."
+        raise Unreadable(cause, text=text, offset=span.start)
+    return json.loads(written)
+
+
+def _too_deep(text: str, offset: int) -> Unreadable:
+    return Unreadable(f"This file is nested past the limit of {MAX_DEPTH} levels.", text=text, offset=offset)
+
+
+def _diagnose(text: str, error: json.JSONDecodeError) -> tuple[int, str]:
+    """The parser names what it expected. Authors need to hear what they did."""
+    before, found = text[: error.pos].rstrip(), text[error.pos : error.pos + 1]
+    if error.msg.startswith("Invalid control"):
+        return error.pos, "a string holds a line break or a tab. Close the string, or write \\n or \\t"
+    if error.msg.startswith("Invalid \\"):
+        return error.pos, "a backslash in a string must be doubled"
+    if not found:
+        return error.pos, "it ends before its brackets are closed" if before else "it is empty"
+    if found in "]}" and before.endswith(","):
+        return len(before) - 1, "remove the comma after the last item"
+    if found in "“”‘’'":
+        return error.pos, 'strings need straight double quotation marks (")'
+    if found in "/#":
+        return error.pos, "JSON allows no comments"
+    if found.isspace():
+        return error.pos, f"the special space U+{ord(found):04X} must be an ordinary one"
+    if error.msg.startswith("Expecting ','"):
+        return error.pos, 'a comma is missing before this, or a " inside a string needs a backslash'
+    return error.pos, error.msg.lower().removesuffix(" at").removesuffix(" starting")

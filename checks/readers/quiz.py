@@ -1,0 +1,129 @@
+"""Reads a quiz's questions and the citations in their three slots."""
+
+from collections.abc import Iterator, Sequence
+
+from checks.model.citations import Claim, Convention
+from checks.model.documents import Layout, SourceFile
+from checks.model.json_tree import Node
+from checks.model.quiz import Question, QuizCitation, QuizDocument, Slot
+from checks.model.spans import Field, Span
+from checks.text.wording import squeeze
+
+
+def read_quiz(file: SourceFile, text: str, root: Node, repeated: Sequence[Node]) -> QuizDocument | None:
+    if Convention.QUIZ not in file.held_to and not _is_quiz(root):
+        return None
+    questions = [_question(node) for node in root.items_of("questions") if node.members is not None]
+    citations = [citation for question in questions for citation in _citations(question)]
+    requires_quotes = root.get("authorityPolicy", "requireQuotedText")
+    return QuizDocument(
+        path=file.path,
+        text=text,
+        conventions=frozenset({Convention.QUIZ}),
+        citations=sorted(citations, key=lambda citation: citation.span),
+        lay_out=lambda: Layout(prose=text),
+        root=root,
+        overridden=repeated,
+        title=_string(root, "title"),
+        questions=questions,
+        minimum_tier=_integer(root.get("authorityPolicy", "minimumTier")),
+        requires_quotes=not requires_quotes or requires_quotes.value is not False,
+        last_validated=root.field("authorityPolicy", "lastValidated"),
+    )
+
+
+def _is_quiz(root: Node) -> bool:
+    flag = root.get("isQuiz")
+    questions = [question for question in root.items_of("questions") if question.get("questionText")]
+    if flag and flag.value is False:  # a survey, unless it cites
+        return any(question.get("citations") for question in questions)
+    return bool(questions) or bool(flag and flag.value in (True, "true"))
+
+
+def _question(node: Node) -> Question:
+    options = [str(option.value) for option in node.items_of("options")]
+    marks = [node.get("correctAnswerIndex"), *node.items_of("correctAnswerIndices")]
+    indexes = [index for mark in marks if (index := _integer(mark)) is not None and 0 <= index < len(options)]
+    answer = _string(node, "correctAnswer")
+    if not indexes and answer in options:
+        indexes = [options.index(answer)]
+    return Question(
+        node=node,
+        number=_integer(node.get("questionNumber")),
+        text=_string(node, "questionText"),
+        type=_string(node, "type") or None,
+        options=options,
+        answer_indexes=list(dict.fromkeys(indexes)),
+        answer="; ".join(options[index] for index in dict.fromkeys(indexes)) or answer,
+        explanation=_string(node, "explanation"),
+    )
+
+
+def _citations(question: Question) -> Iterator[QuizCitation]:
+    def each(nodes: Sequence[Node], slot: Slot, claim: str, option: int | None = None) -> list[QuizCitation]:
+        return [_citation(node, question, slot, claim, option) for node in nodes if node.members is not None]
+
+    node = question.node
+    yield from each(node.items_of("citations", Slot.QUESTION), Slot.QUESTION, question.text)
+    answered = f"{question.text} Answer: {question.answer}"
+    yield from each(node.items_of("citations", Slot.CORRECT_ANSWER), Slot.CORRECT_ANSWER, answered)
+    incorrect = node.get("citations", Slot.INCORRECT_OPTION)
+    for name, cited in ((incorrect and incorrect.members) or {}).items():
+        index = (
+            int(name) if name.isdecimal() and len(name) < 9 and int(name) < len(question.options) else None
+        )
+        refuted = f"{question.text} Not the answer: {name if index is None else question.options[index]}"
+        yield from each(cited.items or [], Slot.INCORRECT_OPTION, refuted, index)
+
+
+def _citation(node: Node, question: Question, slot: Slot, claim: str, option: int | None) -> QuizCitation:
+    quotation = node.field("quotedText")
+    title, url = node.field("source", "title"), node.field("source", "url")
+    tier = node.get("authority", "tier")
+    return QuizCitation(
+        span=node.span,
+        text=squeeze(" ".join(part.value for part in (title, url) if part)),
+        standard=Convention.QUIZ,
+        claims=(Claim(claim, question.span, quotations=(quotation,) if quotation else ()),),
+        url=url,
+        online_url=node.field("source", "onlineUrl"),
+        title=title,
+        section=node.field("source", "section"),
+        retrieved=node.field("source", "accessDate"),
+        source_type=node.field("source", "type"),
+        tier=Field(str(_integer(tier)), tier.span) if tier and _integer(tier) in (1, 2, 3) else None,
+        note=node.field("context"),
+        node=node,
+        question=question,
+        slot=slot,
+        option=option,
+        stale_marker=_stale_marker(node.get("source")),
+    )
+
+
+def _stale_marker(source: Node | None) -> Span | None:
+    marker = source.get("stale") if source else None
+    if not (source and source.members and marker and marker.key and marker.value is True):
+        return None
+    ends = [member.span.end for member in source.members.values() if member.span.end < marker.span.end]
+    starts = [
+        member.key.start for member in source.members.values() if member.key and member.key > marker.key
+    ]
+    if ends:
+        return Span(max(ends), marker.span.end)
+    return Span(marker.key.start, min(starts, default=marker.span.end))
+
+
+def _string(node: Node, name: str) -> str:
+    field = node.field(name)
+    return field.value if field else ""
+
+
+def _integer(node: Node | None) -> int | None:
+    """Also one typed as a string, so that the schema rule alone reports that slip."""
+    value = node.value if node else None
+    if isinstance(value, str) and len(value) < 9 and value.strip().isdecimal():
+        return int(value)
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    return value if type(value) is int else None

@@ -1,0 +1,188 @@
+"""Validates with jsonschema, and says what is wrong in plain words."""
+
+import json
+import re
+from collections.abc import Iterator
+from datetime import date, datetime
+from functools import cache
+from typing import Any, NamedTuple
+
+from jsonschema import Draft7Validator, FormatChecker, ValidationError
+from jsonschema.protocols import Validator
+from jsonschema.validators import extend
+from referencing import Registry
+
+from checks.schemas import load_schema
+from checks.text.dates import date_or_none
+from checks.text.wording import listed, nearest, shorten
+
+_CLOSE_ENOUGH_TO_FIX = 0.84
+_TYPE_NAMES = {
+    "array": "a list",
+    "boolean": "true or false",
+    "integer": "a whole number",
+    "number": "a number",
+    "object": "an object",
+    "string": "text in quotation marks",
+}
+
+
+class Violation(NamedTuple):
+    path: tuple[str | int, ...]
+    message: str
+    new_value: str | None = None  # as JSON, where the right value is certain
+    new_key: str | None = None
+    about_key: bool = False
+    doubtful: bool = False  # a key that may be a slip, or somebody's own addition
+
+    @property
+    def identity(self) -> str:
+        """The same while items before it come and go."""
+        return re.sub(r"\bItem \d+", "Item", self.message)
+
+
+def violations(schema: str, value: object) -> Iterator[Violation]:
+    errors = list(_validator(schema).iter_errors(value))  # type: ignore[arg-type]
+    respelt = {(tuple(error.path), error.message) for error in errors if error.validator == "properties"}
+    reported = set()
+    for error in errors:
+        path = tuple(error.path)
+        if (path, error.validator) not in reported or error.validator == "properties":
+            reported.add((path, error.validator))
+            yield from _explain(error, path, respelt)
+
+
+def _explain(error: ValidationError, path: tuple[str | int, ...], respelt: set[Any]) -> Iterator[Violation]:
+    instance: Any = error.instance
+    schema: Any = error.schema
+    name = _name(path)
+    match error.validator:
+        case "required":
+            for key in schema["required"]:
+                if key not in instance and (path, key) not in respelt:
+                    hint = schema["properties"].get(key, {}).get("description")
+                    yield Violation(path, f'{name} has no "{key}". Add {hint or "it"}.')
+        case "properties":
+            key, meant = error.cause.args  # type: ignore[union-attr]
+            certain = meant in schema.get("required", ()) or nearest(key, [meant], 1) is not None
+            message = f'Unknown key "{key}". Did you mean "{meant}"?'
+            yield Violation((*path, key), message, new_key=meant, about_key=True, doubtful=not certain)
+        case "additionalProperties":
+            for key in instance:
+                if key not in schema["properties"]:
+                    meant = nearest(key, schema["properties"], 0)
+                    message = f'Unknown key "{shorten(key, 60)}". The nearest valid one is "{meant}".'
+                    yield Violation(
+                        (*path, key), message, new_key=_meant(key, instance, schema), about_key=True
+                    )
+        case _:
+            better = _corrected(error)
+            advice = f" Write {better}." if better else ""
+            found = shorten(json.dumps(instance, ensure_ascii=False), 60)
+            yield Violation(path, f"{name} must be {_expectation(error)}, but it is {found}.{advice}", better)
+
+
+def _name(path: tuple[str | int, ...]) -> str:
+    if not path:
+        return "This object"
+    if isinstance(path[-1], int):
+        return f"Item {path[-1] + 1} of {_name(path[:-1])}"
+    return f'"{shorten(path[-1], 60)}"'
+
+
+def _expectation(error: ValidationError) -> str:
+    wanted: Any = error.validator_value
+    schema: Any = error.schema
+    match error.validator:
+        case "type":
+            return listed(
+                [_TYPE_NAMES[name] for name in ([wanted] if isinstance(wanted, str) else wanted)], "or"
+            )
+        case "enum":
+            return listed(map(json.dumps, wanted), "or")
+        case "const":
+            return json.dumps(wanted)
+        case "minimum":
+            return f"at least {wanted}"
+        case "maximum":
+            return f"at most {wanted}"
+        case "minItems":
+            return f"a list of at least {wanted} items"
+        case "uniqueItems":
+            return "a list without repeats"
+        case "minLength":
+            return "filled in"
+    return str(schema["description"])
+
+
+def _corrected(error: ValidationError) -> str | None:
+    """The value that a slip of the pen stands for, if that passes."""
+    value: Any = error.instance
+    schema: Any = error.schema
+    written = str(value).strip()
+    allowed = schema.get("enum", [schema["const"]] if "const" in schema else [])
+    candidates: list[object] = []
+    if isinstance(value, str):
+        if re.fullmatch(r"-?\d{1,15}(\.\d{1,15})?|true|false", written.lower()):
+            candidates.append(json.loads(re.sub(r"^0+(?=\d)", "", written.lower())))
+        candidates.append(written)
+        candidates.append(
+            nearest(written, (item for item in allowed if isinstance(item, str)), _CLOSE_ENOUGH_TO_FIX)
+        )
+        if schema.get("format") == "date" and (parsed := date_or_none(written)):
+            candidates.append(parsed.isoformat())
+        if schema.get("format") == "date-time":
+            candidates.append(
+                re.sub(r"([+-]\d\d)(\d\d)$", r"\1:\2", written.replace(" ", "T", 1).replace(" UTC", "Z"))
+            )
+    elif type(value) is int and schema.get("type") == "string" and "format" not in schema:
+        candidates.append(written)
+    if grade := re.fullmatch(r"(?:t|tier)?\s?(\d)(?:\.0)?", written, re.IGNORECASE):
+        candidates += [item for item in allowed if str(item) in (grade[1], f"T{grade[1]}", f"{grade[1]}.0")]
+    checker = _validator("citation").evolve(schema=schema)
+    passing = (item for item in candidates if item is not None and checker.is_valid(item))  # type: ignore[arg-type]
+    return next((json.dumps(item, ensure_ascii=False) for item in passing), None)
+
+
+def _meant(key: str, instance: dict[str, Any], schema: dict[str, Any]) -> str | None:
+    return _nearest_absent(key, tuple(known for known in schema["properties"] if known not in instance))
+
+
+@cache
+def _nearest_absent(key: str, absent: tuple[str, ...]) -> str | None:
+    return nearest(key, absent, _CLOSE_ENOUGH_TO_FIX)
+
+
+def _properties(validator: Validator, known: Any, instance: Any, schema: Any) -> Iterator[ValidationError]:
+    """The standard keyword, plus near misses in objects that otherwise allow keys of their own."""
+    yield from Draft7Validator.VALIDATORS["properties"](validator, known, instance, schema)
+    if isinstance(instance, dict) and schema.get("type") == "object" and "additionalProperties" not in schema:
+        for key in instance:
+            if key not in known and (meant := _meant(key, instance, schema)):
+                yield ValidationError(meant, cause=KeyError(key, meant))
+
+
+def _formats() -> FormatChecker:
+    # Left to itself, jsonschema accepts any text as a `uri` or a `date-time`.
+    day, moment = r"\d{4}-\d\d-\d\d", r"[Tt]\d\d:\d\d:\d\d(\.\d+)?([Zz]|[+-]\d\d:\d\d)"
+    tests = {
+        "uri": lambda text: re.fullmatch(r"(?i)(?:https?|ftp)://[^\s/?#]+\S*|(?:file|doi|urn):\S+", text),
+        "date": lambda text: re.fullmatch(day, text) and date.fromisoformat(text),
+        "date-time": lambda text: re.fullmatch(day + moment, text) and datetime.fromisoformat(text.upper()),
+    }
+    checker = FormatChecker(formats=())
+    for name, test in tests.items():
+        checker.checks(name, ValueError)(
+            lambda value, test=test: not isinstance(value, str) or bool(test(value))
+        )  # type: ignore[misc]
+    return checker
+
+
+@cache
+def _validator(name: str) -> Validator:
+    # Without "$schema", descending never switches back to the plain validator. The empty registry
+    # keeps it from fetching a remote reference.
+    schema = {key: value for key, value in load_schema(name).items() if key != "$schema"}
+    extended = extend(Draft7Validator, {"properties": _properties})  # type: ignore[no-untyped-call]
+    validator: Validator = extended(schema, format_checker=_formats(), registry=Registry())
+    return validator
