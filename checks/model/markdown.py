@@ -1,0 +1,68 @@
+"""What a Markdown document says about its sources."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from checks.model.citations import Citation
+from checks.model.documents import Document
+from checks.model.spans import Field, Span
+
+
+class Grade(NamedTuple):
+    """A `[T1/S1]` prefix as it was typed, right or wrong."""
+
+    span: Span  # with its brackets
+    tier: str | None  # what follows the T
+    reliability: str | None  # what follows the S
+    leads: bool  # nothing comes before it in the entry
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class GradedCitation(Citation):
+    """An entry that is held to the evidence standard."""
+
+    grade: Grade | None = None
+    title_is_marked: bool = False  # by quotation marks or a link
+    retrieved_label: Field | None = None  # "Retrieved", or the word used in its place
+    published_label: Field | None = None
+    link_span: Span | None = None  # the whole link that holds `url`
+
+
+class Entry(NamedTuple):
+    """A numbered source or a footnote: something that a marker can name."""
+
+    label: str  # "3", or "^note" for a footnote
+    label_span: Span
+    list_index: int  # a document may have a list a chapter, each counting from 1
+    shown_as: int | None  # the number that Markdown renders, in an ordered list
+    cited: bool
+    citation: Citation | None  # None for a remark, or an internal document's id
+
+
+class Dangling(NamedTuple):
+    """A marker's number or name that no entry has."""
+
+    label: str
+    span: Span
+
+
+class SourceSection(NamedTuple):
+    heading: Span
+    followed_by: Span | None  # the next heading outside it
+
+
+class MalformedIgnore(NamedTuple):
+    span: Span
+    lacks: str  # "a rule's name"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class MarkdownDocument(Document):
+    sections: Sequence[SourceSection] = ()
+    entries: Sequence[Entry] = ()
+    dangling: Sequence[Dangling] = ()
+    cites_by_number: bool = False  # it has `[n]` markers, which plain reference lists need not
+    loose_links: Sequence[Field] = ()  # web links in blocks that have no marker
+    confidence: Field | None = None  # what it declares for itself as a whole
+    malformed_ignores: Sequence[MalformedIgnore] = ()

@@ -1,0 +1,252 @@
+"""Finds the source lists and footnotes, and cuts them into entries."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from checks.model.documents import BlockKind
+from checks.model.spans import Span
+from checks.readers.markdown.fields import GRADE, NOTE_LABEL
+from checks.readers.markdown.markup import Item, Markup, Passage, is_repository_path
+from checks.readers.markdown.signs import IDENTIFIER, SOURCES_HEADING
+
+_HEADING = re.compile(rf"(?i)\W{{0,8}}{SOURCES_HEADING}(?:\s\(\d+\)|\s\{{#[\w-]+\}})?\W{{0,8}}")
+_LABEL = re.compile(r"(?m)^[^\S\n]*(\[(\d{1,6})\][:.]?|(\d{1,3})(?:[.)]|(?= \|)))[^\S\n]+(?:\| )?(?=\S)")
+_IDENTIFIER = re.compile(IDENTIFIER)
+_YEAR = re.compile(r"(?<![\w/-])(?:1[5-9]|20)\d\d[a-z]?(?![\w/])")
+_AUTHORS_FIRST = re.compile(
+    r"(?:[^\W\da-z][\w'’-]+(?: [\w'’-]+)?,? [A-Z]{1,2}[.,]|(?:[A-Z]\.[ -]?){1,3}[^\W\da-z]\w)"
+)
+_LEGAL = re.compile(r" v\.? |§|\bU\.S\.C\b|\bIn re ")
+_BELOW_ANY_HEADING = 7
+
+
+@dataclass(eq=False, slots=True)
+class Draft:
+    """An entry before its fields are read. `start` and `end` are offsets in the shown text."""
+
+    start: int
+    end: int
+    span: Span
+    label: str | None = None
+    label_span: Span | None = None
+    shown_as: int | None = None
+    is_item: bool = False
+    list_index: int = 0
+    held: bool = False  # to the evidence standard
+    code: Span | None = None
+
+    @property
+    def is_footnote(self) -> bool:
+        return self.label is not None and self.label[0] == "^"
+
+
+@dataclass(eq=False)
+class Section:
+    heading: Span | None  # None gathers the entries that stand under no such heading
+    title: str = ""
+    level: int = _BELOW_ANY_HEADING
+    drafts: list[Draft] = field(default_factory=list)
+    followed_by: Span | None = None
+
+
+def find_sections(markup: Markup) -> tuple[list[Section], list[Draft]]:
+    """The sections that are headed like source lists, then the stray entries; and the footnotes."""
+    sections: list[Section] = []
+    strays = Section(None)
+    footnotes: list[Draft] = []
+    current: Section | None = None
+    for item, group in groupby(markup.passages, lambda passage: _outermost(passage.item)):
+        if item and item.label and item.label[0] == "^":
+            footnotes.append(_item_draft(item, list(group)))
+        elif item:
+            (current or strays).drafts += _item_drafts(markup, item, list(group))
+        else:
+            for passage in group:
+                current = _follow(markup, passage, current, sections, strays)
+    strays.drafts = _stray_entries(markup, strays.drafts)
+    for section in [*sections, strays]:
+        _count_as_rendered(section.drafts)
+    return [*sections, strays], footnotes
+
+
+def is_graded(markup: Markup, draft: Draft) -> bool:
+    grade = GRADE.search(markup.shown, draft.start, draft.end)
+    return grade is not None and sum(map(str.isdigit, grade[0])) >= 2
+
+
+def names_a_source(markup: Markup, draft: Draft) -> bool:
+    """Tells a reference from a remark, a step or an internal document's id."""
+    if source_links(markup, draft):
+        return True
+    text = markup.shown[draft.start : draft.end]
+    if _IDENTIFIER.search(text):
+        return True
+    if not _YEAR.search(text) or _LEGAL.search(text):  # legal citations have their own reader
+        return False
+    return not draft.is_footnote or bool(_AUTHORS_FIRST.match(text) or re.match(r'[^.]{0,80}[.,] ["“]', text))
+
+
+def source_links(markup: Markup, draft: Draft) -> list[str]:
+    targets = (anchor.url.value for anchor in markup.anchors_in(draft.start, draft.end))
+    return [url for url in targets if url[:4].lower() == "http" or is_repository_path(url)]
+
+
+def _outermost(item: Item | None) -> Item | None:
+    while item and item.parent and not (item.label or "").startswith("^"):
+        item = item.parent
+    return item
+
+
+def _follow(
+    markup: Markup, passage: Passage, current: Section | None, sections: list[Section], strays: Section
+) -> Section | None:
+    """Takes in one passage outside any list, and returns the section that is open after it."""
+    if passage.kind is BlockKind.CODE:
+        return current
+    start = passage.start
+    line_end = markup.shown.find("\n", start)
+    titled = line_end - start < 80 and _HEADING.fullmatch(markup.shown, start, line_end)
+    if passage.level and current and passage.level <= current.level:
+        current.followed_by = passage.span
+        current = None
+    if titled and not current and passage.kind is not BlockKind.TABLE:
+        heading = passage.span if line_end >= passage.end else markup.span(start, line_end)
+        current = Section(heading, titled[0].lower(), passage.level or _BELOW_ANY_HEADING)
+        sections.append(current)
+    if titled:
+        start = line_end + 1
+    if passage.level or start >= passage.end:
+        return current
+    if current and current.drafts and NOTE_LABEL.match(markup.shown, start):
+        last = current.drafts[-1]
+        if start - last.end <= 2:
+            last.end, last.span = passage.end, Span(last.span.start, passage.span.end)
+            return current
+    drafts = list(_paragraph_drafts(markup, passage, start))
+    if current and current.level == _BELOW_ANY_HEADING and not drafts[-1].label:
+        # A label such as "**Sources:**" has no level, so its list ends where prose begins again.
+        is_subheading = markup.text.startswith("**", passage.span.start) and passage.end - start < 80
+        if not is_subheading and not _is_reference(markup, drafts[0]):
+            current = None
+    (current or strays).drafts += drafts
+    return current
+
+
+def _paragraph_drafts(markup: Markup, passage: Passage, start: int) -> Iterator[Draft]:
+    shown = markup.shown
+    labelled = _LABEL.match(shown, start, passage.end)
+    if not labelled:
+        lines = [line.span() for line in re.compile(r".+").finditer(shown, start, passage.end)]
+        if len(lines) > 1 and all(
+            _AUTHORS_FIRST.match(shown, *ln) and _YEAR.search(shown, *ln) for ln in lines
+        ):
+            yield from (Draft(*line, markup.span(*line)) for line in lines)
+        else:
+            yield Draft(start, passage.end, passage.span)
+        return
+    labels = [
+        label for label in _LABEL.finditer(shown, start, passage.end) if bool(label[2]) == bool(labelled[2])
+    ]
+    for label, following in zip(labels, [*labels[1:], None], strict=True):
+        end = following.start() - 1 if following else passage.end
+        label_span = markup.span(*label.span(1))
+        typed_end = markup.typed_at(end - 1) + 1 if following else passage.span.end
+        typed_end = max([typed_end, *(anchor.span.end for anchor in markup.anchors_in(label.end(), end))])
+        number = str(int(label[2] or label[3]))
+        yield Draft(label.end(), end, Span(label_span.start, typed_end), number, label_span)
+
+
+def _item_draft(item: Item, passages: Sequence[Passage]) -> Draft:
+    last = passages[-1]
+    label = item.label and (item.label.lower() if item.label[0] == "^" else str(int(item.label)))
+    span = Span(item.label_span.start, last.span.end)
+    code = last.span if last.kind is BlockKind.CODE else None
+    return Draft(passages[0].start, last.end, span, label, item.label_span, is_item=True, code=code)
+
+
+def _item_drafts(markup: Markup, item: Item, passages: Sequence[Passage]) -> Iterator[Draft]:
+    """A numbered item is one entry with all that it holds. A bullet may only group others."""
+    if item.label:
+        yield _item_draft(item, passages)
+        return
+    parent: Draft | None = None
+    for inner, group in groupby(passages, lambda passage: passage.item):
+        draft = _item_draft(inner or item, list(group))
+        if parent and inner is not item and not names_a_source(markup, draft):
+            parent.end, parent.span = draft.end, Span(parent.span.start, draft.span.end)
+            continue
+        if (label := _LABEL.match(markup.shown, draft.start, draft.end)) and label[2]:
+            draft.start, draft.label, draft.is_item = label.end(), str(int(label[2])), False
+            draft.label_span = markup.span(*label.span(1))
+        parent = draft
+        yield draft
+
+
+def _is_reference(markup: Markup, draft: Draft) -> bool:
+    """Whether it reads as a scholarly reference: authors first, and a year."""
+    shown = markup.shown
+    return bool(
+        _AUTHORS_FIRST.match(shown, draft.start, draft.end) and _YEAR.search(shown, draft.start, draft.end)
+    )
+
+
+def is_entry(markup: Markup, draft: Draft) -> bool:
+    """Whether something unnumbered in a source section is an entry, and not a line about the list."""
+    if not names_a_source(markup, draft):
+        return False
+    if draft.is_item or _is_reference(markup, draft):
+        return True
+    text = markup.shown[draft.start : draft.end]
+    return bool(
+        source_links(markup, draft)
+        or _IDENTIFIER.search(text)
+        or re.search(r'\(\d{4}\w?\)[.:]|[.,] ["“]', text)
+    )
+
+
+def _stray_entries(markup: Markup, drafts: Sequence[Draft]) -> list[Draft]:
+    """Outside a source section, an entry must show what it is: by a grade, a `[1]` or an identifier."""
+    shown, text = markup.shown, markup.text
+    bracketed = [
+        draft
+        for draft in drafts
+        if draft.label_span
+        and draft.label_span.of(text).startswith("[")
+        and text[draft.label_span.end - 1] == "]"
+    ]
+    restarts = len({draft.label for draft in bracketed}) < len(bracketed) * 0.7
+    if restarts or 2 * sum(names_a_source(markup, draft) for draft in bracketed) < len(bracketed):
+        bracketed = []
+    kept = set(bracketed)
+    for draft in drafts:
+        if GRADE.match(shown, draft.start, draft.end) and is_graded(markup, draft):
+            dated = draft.label and re.search(r'(?i)retrieved|["“]', shown[draft.start : draft.end])
+            if dated or (source_links(markup, draft) and (draft.label or draft.is_item)):
+                kept.add(draft)
+        elif (
+            draft not in kept
+            and _is_reference(markup, draft)
+            and _IDENTIFIER.search(shown, draft.start, draft.end)
+        ):
+            draft.label = None
+            kept.add(draft)
+    return [draft for draft in drafts if draft in kept]
+
+
+def _count_as_rendered(drafts: Sequence[Draft]) -> None:
+    """Markdown counts an ordered list from its first number. Only one typed all alike is taken to mean it."""
+    runs: list[list[Draft]] = []
+    for draft in drafts:
+        if draft.is_item and draft.label:
+            if runs and draft.start - runs[-1][-1].end <= 2:
+                runs[-1].append(draft)
+            else:
+                runs.append([draft])
+    for run in runs:
+        alike = len({draft.label for draft in run}) == 1
+        for number, draft in enumerate(run, int(run[0].label or 1)):
+            draft.shown_as = number
+            if alike:
+                draft.label = str(number)

@@ -1,0 +1,135 @@
+"""Finds `[3]`, `[1, 2]`, `[1-3]`, `[^note]` and their kin, and tells them from what only looks like them."""
+
+import re
+from collections.abc import Iterator
+from enum import Enum, auto
+from typing import NamedTuple
+
+from checks.model.spans import Field, Span
+from checks.readers.markdown.markup import Markup, covers
+
+_NUMBERS = r"\d{1,6}(?:\s?[-–—,;]\s?\d{1,6}){0,40}"
+_MARKER = re.compile(
+    rf"\[(?:\^([^\s\[\]]{{1,100}})|({_NUMBERS})(?:,\s(?:pp?\.|§|[Ss]ec|[Cc]h)[^\[\]]{{1,20}})?)\]"
+)
+_EXPORTED = r"(?:(?<=[^\W\d][.,:;])|(?<=[)\"”%][.,])|(?<=[.,][\"”]))(?<!\b[A-Za-z]\.)\d{1,3}(?=\s)"
+_NOT_A_CITATION = re.compile(
+    r"(?i)(?:[=∈×]|\b(?:range|interval|between|within|shape|array|list|vector|index|indices|bits?|bytes?"
+    r"|values?|returns?|scale)(?:\s(?:of|is))?:?)\s?\Z"
+)
+_LONGEST_RANGE = 100
+
+
+class Shape(Enum):
+    PLAIN = auto()  # "as shown [3]"
+    GLUED = auto()  # "the guide[3]", like "plural[0]"
+    ESCAPED = auto()  # "\[3\]": an export's habit, or an author's way to say "no citation"
+    DOUBTFUL = auto()  # a superscript, a bare digit or an interval: it may cite, but is never at fault
+    FOOTNOTE = auto()
+
+
+class Marker(NamedTuple):
+    """`start` and `end` are offsets in the shown text."""
+
+    start: int
+    end: int
+    span: Span
+    labels: tuple[str, ...]
+    shape: Shape
+    url: Field | None = None  # where it is a link as well
+
+
+def find_markers(markup: Markup, labels: list[Span], *, exported: bool) -> list[Marker]:
+    """`labels` are where entries state their own numbers. An `exported` text cites with bare digits."""
+    markers = [*_bracketed(markup), *_raised(markup)]
+    if exported:
+        markers += (
+            Marker(*found.span(), markup.span(*found.span()), (found[0],), Shape.DOUBTFUL)
+            for found in re.finditer(_EXPORTED, markup.shown)
+            if not markup.is_literal(found.start()) and not markup.anchor_at(found.start())
+        )
+    unique = {marker.start: marker for marker in markers if not covers(labels, marker.span.start)}
+    return [unique[start] for start in sorted(unique)]
+
+
+def is_footnote_call(markup: Markup, marker: Marker, *, among_footnotes: bool) -> bool:
+    """Whether an undefined `[^x]` was meant as a footnote, and not as a pattern such as `[^a-z]`."""
+    name, shown = marker.labels[0][1:], markup.shown
+    is_class = re.fullmatch(r"_?(?:\w-\w)+\w?-?|0\d*|aeiouy?|abc|xyz", name) or not re.fullmatch(
+        r"\w[\w.:-]*", name
+    )
+    if is_class or shown[marker.end] in "*+{$" or markup.text[marker.span.start - 1] == "\\":
+        return False
+    follows_words = marker.start > 0 and (
+        shown[marker.start - 1].isalnum() or shown[marker.start - 1] in '.,;:!?)"”'
+    )
+    return name.isdigit() or among_footnotes or (follows_words and len(name) > 1)
+
+
+def _bracketed(markup: Markup) -> Iterator[Marker]:
+    shown = markup.shown
+    previous: Marker | None = None
+    for found in _MARKER.finditer(shown):
+        start, end = found.span()
+        if markup.is_literal(start):
+            continue
+        span = markup.span(start, end)
+        if found[1]:
+            previous = Marker(start, end, span, (f"^{found[1].lower()}",), Shape.FOOTNOTE)
+        elif labels := _expand(found[2]):
+            before = shown[start - 1]
+            anchor = markup.anchor_at(start)
+            if previous and previous.end == start:
+                shape = Shape.PLAIN if previous.shape is Shape.FOOTNOTE else previous.shape
+            elif before == "]" or (anchor and anchor.start < start):
+                continue  # `grid[i][2]`, `[text][2]` with no definition, or part of a link's text
+            else:
+                shape = _shape(markup, start, span, len(labels))
+            url = anchor.url if anchor and anchor.end == end else None
+            previous = Marker(start, end, span, labels, shape, url)
+        else:
+            continue
+        yield previous
+
+
+def _shape(markup: Markup, start: int, span: Span, count: int) -> Shape:
+    shown, typed_before = markup.shown, markup.text[span.start - 1 : span.start]
+    if typed_before == "\\":
+        return Shape.ESCAPED
+    if typed_before.isascii() and (typed_before.isalnum() or typed_before == "_"):
+        return Shape.GLUED
+    if shown[start - 2 : start] == "= " or (
+        count > 1 and _NOT_A_CITATION.search(shown, max(0, start - 20), start)
+    ):
+        return Shape.DOUBTFUL
+    return Shape.PLAIN
+
+
+def _raised(markup: Markup) -> Iterator[Marker]:
+    """Numbers without brackets: `<sup>2</sup>`, and links such as `[2](#ref-2)`."""
+    shown = markup.shown
+    for start, end in markup.superscripts:
+        is_power = re.search(r"(?:\d|\b\w{1,2})\Z", shown[max(0, start - 3) : start])
+        if (
+            not is_power
+            and re.fullmatch(_NUMBERS, shown[start:end])
+            and (labels := _expand(shown[start:end]))
+        ):
+            yield Marker(start, end, markup.span(start, end), labels, Shape.DOUBTFUL)
+    for start, end, span, url in markup.anchors:
+        if end - start < 4 and shown[start:end].isdecimal() and (labels := _expand(shown[start:end])):
+            yield Marker(start, end, span, labels, Shape.DOUBTFUL, url)
+
+
+def _expand(numbers: str) -> tuple[str, ...]:
+    """The numbers named, or none for `[0, 100]`, `[02]` or `[9-2]`."""
+    if numbers.isdecimal():
+        return () if numbers[0] == "0" else (numbers,)
+    labels: list[int] = []
+    for part in re.split(r"[,;]", numbers):
+        ends = re.findall(r"\d+", part)
+        first, last = int(ends[0]), int(ends[-1])
+        if len(ends) > 2 or ends[0][0] == "0" or not 0 <= last - first < _LONGEST_RANGE - len(labels):
+            return ()
+        labels += range(first, last + 1)
+    return tuple(map(str, dict.fromkeys(labels)))

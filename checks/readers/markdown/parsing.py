@@ -1,0 +1,319 @@
+"""Walks pyromark's events once, and keeps what citations need."""
+
+import re
+from array import array
+from functools import cached_property
+from itertools import accumulate
+from typing import Any
+
+import pyromark
+
+from checks.model.documents import BlockKind
+from checks.model.spans import Field, Span
+from checks.readers.markdown.markup import Anchor, Item, Markup, Passage, address_at
+
+_OPTIONS = (
+    pyromark.Options.ENABLE_TABLES
+    | pyromark.Options.ENABLE_FOOTNOTES
+    | pyromark.Options.ENABLE_STRIKETHROUGH
+    | pyromark.Options.ENABLE_MATH
+)
+_BEGINS_A_CHARACTER = bytes(byte & 0xC0 != 0x80 for byte in range(256))
+_EMPHASIS = ("Strong", "Emphasis", "Strikethrough")
+
+# pyromark's own option for front matter also swallows `---` blocks in the middle of a document.
+_FRONT_MATTER = re.compile(
+    r"(---|\+\+\+)[ \t]*\n(?=\s*(?:#.*\n\s*)*+[\"\w$-][^\n:=]*[:=])(?s:.*?)\n(?:\1|\.\.\.)[ \t]*$", re.M
+)
+_ITEM_NUMBER = re.compile(r"\s*(\d+)")
+_ESCAPE = r"\\([!-/:-@\[-`{-~])|&#?\w{1,32};"
+_HTML = (
+    r"(?is)(?P<comment><!--.*?(?:-->|\Z)|<\?.*?(?:\?>|\Z))"
+    r"|(?P<code><(?P<name>pre|code|script|style)\b[^<>]*>.*?(?:</(?P=name)>|\Z))"
+    r"|<(?P<tag>/?[a-z][\w.:-]*+)[^<>]*>"
+)
+_HTML_BREAKS = {"p", "li", "div", "tr", "summary", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6"}
+
+
+def parse(text: str, *, mdx: bool = False) -> Markup:
+    return _Walk(text, mdx).run()
+
+
+def _without_javascript(text: str) -> str:
+    """MDX as Markdown of the same length: comments and imports become HTML instructions."""
+    text = re.sub(r"(?s)\{/\*((?:(?!\{/\*|\*/\}).)*+)\*/\}", r"<? \1 ?>", text)
+    return re.sub(r"(?m)(?<![^\n]\n)^(?:im|ex)(port .*(?:\n(?!```|~~~).+)*)..$", r"<?\1?>", text)
+
+
+class _Walk:
+    def __init__(self, text: str, mdx: bool) -> None:
+        self.markup = Markup(text)
+        self.mdx = mdx
+        self.source = _without_javascript(text) if mdx else text
+        if front := _FRONT_MATTER.match(text):
+            self.markup.front_matter = Span(*front.span())
+            self.markup.hidden.append(self.markup.front_matter)
+            self.source = "\n" * front.end() + self.source[front.end() :]
+        data = self.source.encode()
+        self.characters = (
+            None if text.isascii() else array("I", accumulate(data.translate(_BEGINS_A_CHARACTER), initial=0))
+        )
+        self.pieces: list[str] = []
+        self.length = 0
+        self.passage_start = 0
+        self.first: int | None = None  # where the open passage was typed
+        self.last = 0
+        self.level = 0
+        self.item: Item | None = None
+        self.quotes: list[Span] = []
+        self.table: Span | None = None
+        self.depth = 0
+        self.skipped: tuple[dict[str, str], int] | None = None  # the event, and offset, to resume at
+        self.opened: dict[str, tuple[int, int, Field | None]] = {}
+
+    def run(self) -> Markup:
+        characters = self.characters
+        events: Any = pyromark.events_with_range(self.source, options=_OPTIONS, merge_text=True)
+        for event, where in events:
+            start, end = where["start"], where["end"]
+            if characters:
+                start, end = characters[start], characters[end]
+            if self.skipped:
+                if event != self.skipped[0] or end != self.skipped[1]:
+                    continue
+                self.skipped = None
+            if event.__class__ is str:
+                if event != "Rule":
+                    self.show("\n", end - 1)
+                continue
+            ((kind, value),) = event.items()
+            if kind == "Text":
+                self.text(value, start, end)
+            elif kind == "Start":
+                self.open(value, start, end)
+            elif kind == "End":
+                self.close(value, end)
+            else:
+                self.inline(kind, value, start, end)
+        self.markup.shown = "".join(self.pieces)
+        self.add_bare_links()
+        return self.markup
+
+    def show(self, piece: str, start: int) -> None:
+        self.markup.shown_starts.append(self.length)
+        self.markup.typed_starts.append(start)
+        self.pieces.append(piece)
+        self.length += len(piece)
+
+    def text(self, value: str, start: int, end: int) -> None:
+        if self.first is None:
+            self.first = start
+        self.last = end
+        if len(value) == end - start:
+            self.show(value, start)
+        else:
+            self.unescape(start, end)
+
+    def unescape(self, start: int, end: int) -> None:
+        for escape in re.compile(_ESCAPE).finditer(self.source, start, end):
+            self.show(self.source[start : escape.start()], start)
+            if escape[1]:
+                start = escape.start(1)
+            else:
+                from html import unescape
+
+                self.show(unescape(escape[0]), escape.start())
+                start = escape.end()
+        self.show(self.source[start:end], start)
+
+    def open(self, value: Any, start: int, end: int) -> None:
+        tag, details = (value, None) if value.__class__ is str else next(iter(value.items()))
+        if tag in _EMPHASIS:
+            self.reach(start, end)
+        elif tag == "Link":
+            self.open_link(details, start, end)
+        elif tag == "Image":
+            self.reach(start, end)
+            self.skipped = {"End": tag}, end
+        elif tag == "TableCell":
+            if self.first is not None:
+                self.show(" | ", max(self.last, start - 3))
+        else:
+            self.end_passage()
+            if tag != "Paragraph":
+                self.open_block(tag, details, start, end)
+
+    def open_block(self, tag: str, details: Any, start: int, end: int) -> None:
+        if tag == "Item":
+            number = _ITEM_NUMBER.match(self.source, start)
+            label_span = Span(*number.span(1)) if number else Span(start, start + 1)
+            self.item = Item(Span(start, end), number[1] if number else None, label_span, self.item)
+        elif tag == "FootnoteDefinition":
+            label_span = Span(start, self.source.index("]:", start) + 1)
+            self.item = Item(Span(start, end), f"^{details}", label_span, self.item)
+        elif tag == "BlockQuote":
+            self.quotes.append(Span(start, end))
+        else:
+            self.open_leaf(tag, details, start, end)
+            return
+        self.depth += 1
+        self.markup.depth = max(self.markup.depth, self.depth)
+
+    def open_leaf(self, tag: str, details: Any, start: int, end: int) -> None:
+        if tag == "Heading":
+            self.level = int(details["level"][1])
+        elif tag == "Table":
+            self.table = Span(start, end)
+        elif tag == "HtmlBlock":
+            self.html(start, end)
+        elif tag == "CodeBlock" and not (self.mdx and details == "Indented"):  # MDX only indents
+            span = Span(start, end)
+            self.markup.hidden.append(span)
+            self.markup.passages.append(
+                Passage(self.length, self.length, BlockKind.CODE, span, 0, self.item, None)
+            )
+            self.skipped = {"End": tag}, end
+
+    def close(self, value: Any, end: int) -> None:
+        tag = value if value.__class__ is str else next(iter(value))
+        if tag in _EMPHASIS or tag in ("Image", "TableCell"):
+            return
+        if tag == "Link":
+            self.close_link("link", end)
+            return
+        self.end_passage()
+        if tag in ("Item", "FootnoteDefinition"):
+            self.item = self.item and self.item.parent
+            self.depth -= 1
+        elif tag == "BlockQuote":
+            self.quotes.pop()
+            self.depth -= 1
+        elif tag == "Table":
+            self.table = None
+        self.level = 0
+
+    def reach(self, start: int, end: int) -> None:
+        if self.first is None:
+            self.first = start
+        self.last = end
+
+    def end_passage(self) -> None:
+        if self.first is None:
+            return
+        if self.level:
+            kind = BlockKind.HEADING
+        elif self.table:
+            kind = BlockKind.TABLE
+        elif self.item:
+            kind = BlockKind.FOOTNOTE if (self.item.label or " ")[0] == "^" else BlockKind.LIST_ITEM
+        else:
+            kind = BlockKind.QUOTE if self.quotes else BlockKind.PARAGRAPH
+        holder = self.table or (self.quotes[0] if self.quotes else None)
+        span = Span(self.first, self.last)
+        self.markup.passages.append(
+            Passage(self.passage_start, self.length, kind, span, self.level, self.item, holder)
+        )
+        self.pieces.append("\n\n")
+        self.passage_start = self.length = self.length + 2
+        self.first = None
+        self.opened.clear()
+
+    def inline(self, kind: str, value: str, start: int, end: int) -> None:
+        if kind == "InlineHtml":
+            self.html(start, end)
+        elif kind == "FootnoteReference" or (kind == "InlineMath" and self.source[end : end + 1].isdigit()):
+            self.text(self.source[start:end], start, end)  # two prices, as in "$5-$9", are no formula
+        elif kind != "Html":
+            self.reach(start, end)
+            self.markup.literals.append(Span(self.length, self.length + len(value)))
+            self.show(value, start + (end - start - len(value)) // 2)
+            if kind == "Code":
+                self.markup.hidden.append(Span(start, end))
+
+    def html(self, start: int, end: int) -> None:
+        for token in re.compile(_HTML).finditer(self.source, start, end):
+            self.html_text(start, token.start())
+            start = token.end()
+            if token["tag"]:
+                self.html_tag(token["tag"].lower(), token)
+            elif token["code"] and token.end() == end and "</" not in token[0]:
+                self.html_tag("code", token)  # inline, where each tag is an event of its own
+            else:
+                self.markup.hidden.append(Span(*token.span()))
+                if token["comment"]:
+                    self.markup.comments.append(Span(*token.span()))
+        self.html_text(start, end)
+
+    def html_text(self, start: int, end: int) -> None:
+        typed = self.source[start:end]
+        if typed.strip(" \t\n>"):
+            self.reach(end - len(typed.lstrip()), start + len(typed.rstrip()))
+            self.unescape(start, end)
+        elif typed and self.first is not None:
+            self.show(" ", start)
+
+    def html_tag(self, tag: str, token: re.Match[str]) -> None:
+        start, end = token.span()
+        if tag in ("sup", "code"):
+            self.opened[tag] = (self.length, start, None)
+        elif tag == "a" and (href := re.search(r"""\shref=["']([^"'<>]+)""", token[0])):
+            span = Span(start + href.start(1), start + href.end(1))
+            self.reach(start, end)
+            self.opened[tag] = (self.length, start, Field(href[1].replace("&amp;", "&"), span))
+        elif tag == "/a":
+            self.close_link("a", end)
+        elif tag == "/sup" and (opened := self.opened.pop("sup", None)):
+            self.markup.superscripts.append(Span(opened[0], self.length))
+        elif tag == "/code" and (opened := self.opened.pop("code", None)):
+            self.markup.literals.append(Span(opened[0], self.length))
+            self.markup.hidden.append(Span(opened[1], end))
+        elif tag in ("br", "/td") and self.first is not None:
+            self.show("\n", start)
+        elif tag.lstrip("/") in _HTML_BREAKS and not self.table:
+            self.end_passage()
+
+    def open_link(self, link: dict[str, str], start: int, end: int) -> None:
+        self.reach(start, end)
+        url = self.target(link["dest_url"], link["id"], start, end)
+        self.opened["link"] = (self.length, start, url)
+        if link["id"].isdigit() and re.fullmatch(r"(\[\d+\]){1,2}", self.source[start:end]):
+            # `[1]` and `[1][2]` are markers, even where `[1]: https://…` makes links of them.
+            self.show(self.source[start:end], start)
+            self.skipped = {"End": "Link"}, end
+
+    def close_link(self, name: str, end: int) -> None:
+        if (opened := self.opened.pop(name, None)) and opened[2]:
+            self.last = end
+            self.markup.anchors.append(Anchor(opened[0], self.length, Span(opened[1], end), opened[2]))
+
+    def target(self, url: str, label: str, start: int, end: int) -> Field:
+        if label:
+            start, end = self.definitions.get(label.lower(), (start, end))
+        found = self.source.rfind(url, start, end)
+        if url and found >= 0:
+            return Field(url, Span(found, found + len(url)))
+        escaped = re.compile(r"\][(:]\s*<?([^\s>]+?)>?\)?\Z").search(self.source, max(start, end - 4096), end)
+        return Field(url, Span(*escaped.span(1)) if escaped else Span(start, end))
+
+    @cached_property
+    def definitions(self) -> dict[str, tuple[int, int]]:
+        found = pyromark.reference_definitions(self.source, options=_OPTIONS)
+        offsets = self.characters or range(len(self.source) + 1)
+        return {
+            label.lower(): (offsets[link["span"]["start"]], offsets[link["span"]["end"]])
+            for label, link in found.items()
+        }
+
+    def add_bare_links(self) -> None:
+        """GitHub makes a link of any address in the text. It is read as typed: `__init__` is not bold."""
+        markup = self.markup
+        markup.anchors.sort()
+        bare, reached = [], 0
+        for scheme in re.finditer(r"https?://|HTTPS?://|Https?://|file://", markup.shown):
+            start = scheme.start()
+            if start < reached or markup.is_literal(start) or markup.anchor_at(start):
+                continue
+            if url := address_at(self.source, markup.typed_at(start)):
+                reached = markup.shown_at(url.span.end - 1) + 1
+                bare.append(Anchor(start, reached, url.span, url))
+        markup.anchors = sorted(markup.anchors + bare)

@@ -1,0 +1,110 @@
+"""Decides which lists are source lists, and which entry each marker names."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from checks.model.markdown import Dangling
+from checks.readers.markdown.lists import Draft, Section, is_entry, is_graded, names_a_source
+from checks.readers.markdown.markers import Marker, Shape, is_footnote_call
+from checks.readers.markdown.markup import Markup, covers
+
+_NEAR = 10  # how far past a list's end a number may be, when its shape alone leaves doubt
+
+
+class Resolved(NamedTuple):
+    marker: Marker
+    drafts: list[Draft]
+    complete: bool  # every number in it names an entry
+
+
+def choose_entries(markup: Markup, sections: Sequence[Section], *, held: bool) -> bool:
+    """Drops what is not an entry, marks those under the evidence standard, and says if there are grades."""
+    graded = [section for section in sections if any(is_graded(markup, draft) for draft in section.drafts)]
+    standard = graded
+    if held and not graded:
+        standard = [section for section in sections if "source" in section.title and section.drafts]
+        standard = [s for s in standard if any(draft.label for draft in s.drafts)] or standard
+        standard = standard or [s for s in sections if any(names_a_source(markup, d) for d in s.drafts)]
+    for section in sections:
+        numbered = any(draft.label for draft in section.drafts)
+        entries = []
+        for draft in section.drafts:
+            if section in standard:
+                loose = (draft.is_item or not numbered) and is_entry(markup, draft)
+                draft.held = bool(
+                    draft.label or loose or (is_graded(markup, draft) and is_entry(markup, draft))
+                )
+            elif standard:
+                draft.label = None  # markers mean the graded list, not a list of related documents
+            if draft.held or draft.label or is_entry(markup, draft):
+                entries.append(draft)
+        section.drafts = entries
+    return bool(graded)
+
+
+class Numbering:
+    """The numbered entries. A section that counts from 1 again is a list of its own."""
+
+    def __init__(self, sections: Sequence[Section], footnotes: Sequence[Draft]) -> None:
+        self._lists: list[dict[str, Draft]] = []
+        self._ends: list[int] = []
+        self._anywhere: dict[str, Draft] = {}
+        self._shown: set[str] = set()
+        numbered = ([draft for draft in section.drafts if draft.label] for section in sections)
+        for drafts in sorted(filter(None, numbered), key=lambda drafts: drafts[0].start):
+            if not self._lists or (drafts[0].label == "1" and "1" in self._lists[-1]):
+                self._lists.append({})
+                self._ends.append(0)
+            self._ends[-1] = drafts[-1].end
+            for draft in drafts:
+                draft.list_index = len(self._lists) - 1
+                if self._lists[-1].setdefault(draft.label or "", draft) is not draft:
+                    self._shown.update([str(draft.shown_as), str(drafts[-1].shown_as)])
+        for drafts_by_label in self._lists:
+            self._anywhere |= drafts_by_label
+        self.highest = max(map(int, self._anywhere), default=0)
+        self._footnotes = {draft.label: draft for draft in reversed(footnotes)}
+
+    def resolve(self, marker: Marker) -> Resolved:
+        if marker.shape is Shape.FOOTNOTE:
+            found = [self._footnotes.get(marker.labels[0])]
+        elif self._lists:
+            nearest = self._lists[min(bisect_left(self._ends, marker.start), len(self._lists) - 1)]
+            found = [nearest.get(label) or self._anywhere.get(label) for label in marker.labels]
+        else:
+            found = [None]
+        drafts = [draft for draft in found if draft]
+        return Resolved(marker, drafts, len(drafts) == len(found))
+
+    def dangling(
+        self, markup: Markup, resolved: Sequence[Resolved], entries: Sequence[Draft], *, numbered: bool
+    ) -> list[Dangling]:
+        """The markers that surely cite, and name nothing. `numbered` says that `[n]` cites in this file."""
+        habits = Counter(marker.shape for marker, _, complete in resolved if complete)
+        inside_lists = [draft.span for draft in entries if not draft.is_footnote]
+        found = []
+        for marker, drafts, complete in resolved:
+            if complete:
+                continue
+            if marker.shape is Shape.FOOTNOTE:
+                if is_footnote_call(markup, marker, among_footnotes=bool(self._footnotes)):
+                    found.append(Dangling(marker.span.of(markup.text)[1:-1], marker.span))
+            elif numbered and not covers(inside_lists, marker.span.start):
+                missing = [n for n in marker.labels if n not in self._anywhere and n not in self._shown]
+                if missing and self._surely_cites(marker, max(map(int, missing)), bool(drafts), habits):
+                    found += [Dangling(label, marker.span) for label in missing]
+        return found
+
+    def _surely_cites(self, marker: Marker, number: int, partly: bool, habits: Counter[Shape]) -> bool:
+        near = number <= self.highest + _NEAR
+        if marker.shape is Shape.DOUBTFUL:
+            return False
+        if marker.shape is not Shape.PLAIN:
+            return near and habits[marker.shape] > habits[Shape.PLAIN]
+        if len(marker.labels) > 1:
+            return near and (
+                partly or len(marker.labels) > 2 or not self.highest or number <= self.highest + 2
+            )
+        return near or number < 1000  # not a year, nor a ticket

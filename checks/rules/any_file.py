@@ -1,0 +1,170 @@
+"""Rules for every format."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+
+from checks.model.citations import Link
+from checks.model.documents import Document, SettingsDocument, UnreadableDocument
+from checks.model.findings import Problem, Severity
+from checks.model.markdown import MarkdownDocument
+from checks.model.spans import Edit, Fix, Span
+from checks.rules.registry import Context, rule
+from checks.text.wording import listed, nearest, quoted
+
+# Patterns stay uncompiled until a file shows one of these, which few ever do.
+_RESIDUE_SIGNS = ("\ue200", "†", "cite", "oai_citation", "\\u")
+_OPEN, _CLOSE = r"(?:\ue200|\\u[eE]200)", r"(?:\ue201|\\u[eE]201)"
+_RESIDUE = (
+    rf"{_OPEN}[a-z_]{{2,20}}(?:\ue202|\\u[eE]202)(?:(?!{_OPEN}|{_CLOSE}).){{0,2000}}+{_CLOSE}"
+    r"|(?:【|\\u3010)\d+(?::\d+)?(?:†|\\u2020)[^【】\n]{0,200}?(?:】|\\u3011)"
+    r"|(?:&#8203;|\u200b)?:{1,2}contentReference\\?\[oaicite:\d+\\?\](?:\{index=\d+\})?|\[oaicite:\d+\]"
+    r"|\ue200?(?:file)?cite(?:\ue202?turn\d+[a-z]+\d+)+\ue201?"
+    r"|\\?\[cite(?:\\?_start|\\?_end|: ?\d+(?:[-,] ?\d+)*)\\?\]"
+    r"|(?<=\[)oai_citation:\d+[‡|]"
+)
+_ADDRESS = r"""https?:(?:\\?/){2}[^\s<>"`|\[\]{}]++"""
+_TRACKER = r"(?:utm\\?_[a-z]+|fbclid|gclid|msclkid|mc_[ce]id)=[^&#]*"
+_CHATBOT = r"(?i)source=(?:chatgpt|openai|perplexity|copilot|claude|gemini|grok)"
+
+
+@rule("unreadable-file", Severity.ERROR)
+def unreadable_file(document: UnreadableDocument, context: Context) -> Iterator[Problem]:
+    """A file that is ours to check, but does not parse or is past a limit.
+
+    Why: Its citations cannot be checked, and a file that nobody checked must not pass as one that was.
+
+    It is only a notice where nothing says that the file holds citations, as with a scanned PDF that the
+    `legal` setting does not name.
+
+    Bad (quiz.json):
+        {"isQuiz": true, "questions": [}
+
+    Good (quiz.json):
+        {"name": "not a quiz at all"}
+    """
+    if not isinstance(document, SettingsDocument):
+        at_most = None if document.blocking else Severity.NOTICE
+        yield Problem(document.span, document.cause, at_most=at_most, key=document.text or document.cause)
+
+
+@rule("invalid-settings", Severity.ERROR)
+def invalid_settings(document: SettingsDocument, context: Context) -> Iterator[Problem]:
+    """A settings file that does not load.
+
+    Why: Once it is merged, every later pull request is checked with the defaults instead.
+
+    Bad (.citewarden.toml):
+        fail-on = "sometimes"
+
+    Good (.citewarden.toml):
+        fail-on = "warning"
+    """
+    yield Problem(document.span, document.cause, key=document.cause)
+
+
+@rule("invalid-ignore", Severity.WARNING)
+def invalid_ignore(document: MarkdownDocument, context: Context) -> Iterator[Problem]:
+    """An ignore comment that is malformed, gives no reason or names no rule of ours.
+
+    Why: It silences nothing, though its author thinks that it does.
+
+    Bad (notes.md):
+        <!-- citewarden-ignore dead-link -->
+        The old portal has closed.
+
+    Good (notes.md):
+        <!-- citewarden-ignore dead-link: kept as a record of the old portal -->
+        The old portal has closed.
+    """
+    for span, lacks in document.malformed_ignores:
+        form = "<!-- citewarden-ignore RULE: reason -->"
+        yield Problem(span, f"This comment silences nothing, because it lacks {lacks}. Write {form}.")
+    for ignore in document.ignores:
+        from checks.rules import all_rules
+
+        if ignore.rule not in all_rules():
+            meant = nearest(ignore.rule, all_rules())
+            advice = f"Did you mean {meant}?" if meant else "Run `citewarden rules` for their names."
+            message = f"No rule is named {quoted(ignore.rule)}, so this silences nothing. {advice}"
+            yield Problem(ignore.span, message, key=ignore.rule)
+
+
+@rule("chatbot-residue", Severity.ERROR)
+def chatbot_residue(document: Document, context: Context) -> Iterator[Problem]:
+    """A citation token left over from a chatbot's answer.
+
+    Why: It pointed at a source inside the chat. Here it points at nothing, so the statement only looks cited.
+
+    The fix removes the token. It cannot know the source, so cite that yourself.
+
+    Bad (notes.md):
+        Exports are kept for a month【4†L12-L15】.
+
+    Good (notes.md):
+        Exports are kept for a month.
+    """
+    text = document.text
+    if isinstance(document, UnreadableDocument) or not any(sign in text for sign in _RESIDUE_SIGNS):
+        return
+    if not re.search(_RESIDUE, text):
+        return
+    for found in re.finditer(rf"(?:{_RESIDUE})(?: ?(?:{_RESIDUE}))*", document.layout.prose):
+        start, end = found.span()
+        # A token for a company or a place stands in for its name, which the sentence needs.
+        kept = " ".join(re.findall(r'entity(?:\ue202|\\u[eE]202)\[\\?"\w+\\?", ?\\?"([^"\\]+)', found[0]))
+        spaced = not kept and text[start - 1 : start] == " " and not text[end : end + 1].isalnum()
+        fix = Fix("Remove the token", (Edit(Span(start - spaced, end), kept),))
+        visible = quoted(re.sub(r"[\ue200-\ue202]", " ", found[0]), 60)
+        message = (
+            f"{visible} is left over from a chatbot, and leads to no source. Cite the source, or remove it."
+        )
+        yield Problem(Span(start, end), message, fix)
+
+
+@rule("tracking-parameter", Severity.WARNING)
+def tracking_parameter(document: Document, context: Context) -> Iterator[Problem]:
+    """A cited address with a parameter that only tracks who followed it.
+
+    Why: It is no part of the source's address, and it reports each reader's visit under a false origin.
+
+    Links that cite nothing are left alone, unless the parameter says that a chatbot supplied them.
+
+    Bad (notes.md):
+        See [the limits](https://docs.example.com/limits?utm_source=chatgpt.com).
+
+    Good (notes.md):
+        See [the limits](https://docs.example.com/limits).
+    """
+    text = document.text
+    citations = [citation for citation in document.citations if not isinstance(citation, Link)]
+    signs = ("utm_", "utm\\_", "clid=", "mc_") if citations else ("_source=",)
+    if isinstance(document, UnreadableDocument) or not any(sign in text for sign in signs):
+        return
+    fields = (field for citation in citations for field in (citation.url, citation.online_url) if field)
+    cited = sorted(field.span for field in fields)
+    prose = document.layout.prose
+    shown: tuple[Edit, ...] = ()
+    for found in re.finditer(_ADDRESS, prose):
+        edits, names = _without_trackers(found)
+        if prose.startswith("](http", found.end()):  # a link's text repeats its target: mend both at once
+            shown = edits
+            continue
+        index = bisect_right(cited, found.start(), key=lambda span: span.start) - 1
+        if edits and ((index >= 0 and found.start() < cited[index].end) or re.search(_CHATBOT, found[0])):
+            message = f"This address carries {listed(names)}, which only tracks readers. Remove it."
+            yield Problem(edits[0].span, message, Fix("Remove the tracking", shown + edits), key=found[0])
+        shown = ()
+
+
+def _without_trackers(address: re.Match[str]) -> tuple[tuple[Edit, ...], list[str]]:
+    """The edit that leaves an address's other parameters, and the names of those that it drops."""
+    query = re.search(r"\?([^#)]*)", address[0].rstrip(".,;:!*'\\"))
+    parameters = re.split(r"\\?&(?:amp;)?", query[1]) if query else []
+    dropped = [part.partition("=")[0].replace("\\", "") for part in parameters if re.match(_TRACKER, part)]
+    if not query or not dropped:
+        return (), []
+    joiner = "&amp;" if "&amp;" in query[1] else "&"
+    kept = joiner.join(part for part in parameters if not re.match(_TRACKER, part))
+    span = Span(address.start() + query.start(), address.start() + query.end())
+    return (Edit(span, kept and f"?{kept}"),), dropped

@@ -1,0 +1,1 @@
+"""The evidence standard, in Markdown."""

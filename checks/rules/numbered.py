@@ -1,0 +1,232 @@
+"""Rules for numbered sources and footnotes."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from checks.model.citations import Convention
+from checks.model.findings import Problem, Severity
+from checks.model.markdown import Entry, MarkdownDocument
+from checks.rules.registry import Context, rule
+from checks.text.addresses import page_key
+
+
+@rule("undefined-citation", Severity.ERROR)
+def undefined_citation(document: MarkdownDocument, context: Context) -> Iterator[Problem]:
+    """A marker or a footnote that names no source.
+
+    Why: The statement looks supported, but a reader has nothing to open.
+
+    `[n]` counts as a marker only where the document has a numbered source list or is held to the evidence
+    standard. Years, intervals, indexes and patterns in brackets are left alone.
+
+    Bad (notes.md):
+        Exports are kept for a month [1], and backups for a year [2].
+
+        ## Sources
+
+        1. https://docs.example.com/exports
+
+    Good (notes.md):
+        Exports are kept for a month [1], and backups for a year [2].
+
+        ## Sources
+
+        1. https://docs.example.com/exports
+        2. https://docs.example.com/backups
+    """
+    for label, span in document.dangling:
+        if label.startswith("^"):
+            message = (
+                f'Footnote [{label}] is never defined. Add a line that starts "[{label}]:", or remove it.'
+            )
+        else:
+            message = (
+                f"[{label}] cites a source that is not listed. Add source {label}, or correct the number."
+            )
+        yield Problem(span, message, key=label)
+
+
+@rule("duplicate-source-number", Severity.ERROR)
+def duplicate_source_number(document: MarkdownDocument, context: Context) -> Iterator[Problem]:
+    """Two sources with one number, or two footnotes with one name.
+
+    Why: A reader cannot tell which of them a marker means.
+
+    A list typed all `1.` is counted as Markdown renders it, and a chapter may have a list of its own.
+
+    Bad (notes.md):
+        Exports are kept for a month [1].
+
+        ## Sources
+
+        [1] https://docs.example.com/exports
+
+        [1] https://docs.example.com/backups
+
+    Good (notes.md):
+        Exports are kept for a month [1], and backups for a year [2].
+
+        ## Sources
+
+        [1] https://docs.example.com/exports
+
+        [2] https://docs.example.com/backups
+    """
+    seen: dict[tuple[int, str], Entry] = {}
+    for entry in _named_entries(document):
+        first = seen.setdefault((entry.list_index, entry.label), entry)
+        if first is not entry:
+            line = document.lines.number_at(first.label_span.start)
+            own = "name" if _is_footnote(entry) else "number"
+            message = f"{_name(entry)} is already defined on line {line}. Give this one its own {own}."
+            yield Problem(entry.label_span, message, key=entry.label)
+
+
+@rule("uncited-source", Severity.WARNING)
+def uncited_source(document: MarkdownDocument, context: Context) -> Iterator[Problem]:
+    """A listed source or a footnote that the text never cites.
+
+    Why: Either a statement has lost its marker, or the list claims support that the text does not use.
+
+    A reference list in a document with no markers at all is left alone.
+
+    Bad (notes.md):
+        Exports are kept for a month [1].
+
+        ## Sources
+
+        1. https://docs.example.com/exports
+        2. https://docs.example.com/backups
+
+    Good (notes.md):
+        Exports are kept for a month [1].
+
+        ## Sources
+
+        1. https://docs.example.com/exports
+    """
+    cited = {(entry.list_index, entry.label) for entry in document.entries if entry.cited}
+    for entry in document.entries:
+        if (entry.list_index, entry.label) not in cited and (document.cites_by_number or _is_footnote(entry)):
+            message = f"{_name(entry)} is never cited. Cite it as [{entry.label}] or remove it."
+            yield Problem(entry.label_span, message, key=_identity(entry))
+
+
+@rule("no-inline-citations", Severity.WARNING)
+def no_inline_citations(document: MarkdownDocument, context: Context) -> Iterator[Problem]:
+    """A document under the evidence standard that lists sources, but never cites one.
+
+    Why: A reader cannot tell which source backs which statement.
+
+    Bad (notes.md):
+        Exports are kept for a month.
+
+        ## Sources
+
+        1. **[T1/S1]** Example Docs. "Exports". Retrieved 2026-01-20. https://docs.example.com/exports
+
+    Good (notes.md):
+        Exports are kept for a month [1].
+
+        ## Sources
+
+        1. **[T1/S1]** Example Docs. "Exports". Retrieved 2026-01-20. https://docs.example.com/exports
+    """
+    held = [citation for citation in document.citations if citation.standard is Convention.EVIDENCE]
+    if held and not document.cites_by_number:
+        span = document.sections[0].heading if document.sections else held[0].span
+        message = "The text cites none of these sources. Put a source's number, as in [1], after each claim."
+        yield Problem(span, message, key="")
+
+
+@rule("duplicate-source", Severity.WARNING)
+def duplicate_source(document: MarkdownDocument, context: Context) -> Iterator[Problem]:
+    """One source that is listed twice.
+
+    Why: It passes for two independent sources.
+
+    Links to different sections of a page are different sources, and footnotes may repeat a source.
+
+    Bad (notes.md):
+        Exports are kept for a month [1][2].
+
+        ## Sources
+
+        1. https://docs.example.com/exports
+        2. https://docs.example.com/exports/
+
+    Good (notes.md):
+        Exports are kept for a month [1].
+
+        ## Sources
+
+        1. https://docs.example.com/exports
+    """
+    seen: dict[tuple[int, str, str], Entry] = {}
+    for entry in document.entries:
+        if entry.citation and entry.citation.url and not _is_footnote(entry):
+            url = entry.citation.url.value
+            first = seen.setdefault((entry.list_index, page_key(url), url.partition("#")[2]), entry)
+            if first is not entry:
+                message = f"{_name(entry)} has the same address as source {first.label}. Keep one of them."
+                yield Problem(entry.label_span, message, key=page_key(url))
+
+
+@rule("source-numbering", Severity.WARNING)
+def source_numbering(document: MarkdownDocument, context: Context) -> Iterator[Problem]:
+    """Source numbers that skip or run out of order.
+
+    Why: Markdown renumbers a list as it renders it, so after a gap the markers lead to the wrong sources.
+
+    Bad (notes.md):
+        Exports are kept for a month [1], and backups for a year [3].
+
+        ## Sources
+
+        1. https://docs.example.com/exports
+        3. https://docs.example.com/backups
+
+    Good (notes.md):
+        Exports are kept for a month [1], and backups for a year [2].
+
+        ## Sources
+
+        1. https://docs.example.com/exports
+        2. https://docs.example.com/backups
+    """
+    numbered = (entry for entry in _named_entries(document) if not _is_footnote(entry))
+    for _, entries in groupby(numbered, lambda entry: entry.list_index):
+        previous, seen = 0, set()
+        for entry in entries:
+            number = int(entry.label)
+            if number != previous + 1 and number not in seen and (previous or number):
+                place = f"follows source {previous}" if previous else "comes first"
+                shown = (
+                    f", and Markdown shows it as {entry.shown_as}"
+                    if entry.shown_as not in (None, number)
+                    else ""
+                )
+                message = (
+                    f"Source {number} {place}{shown}. Number the sources in order, and their markers too."
+                )
+                yield Problem(entry.label_span, message, key=_identity(entry))
+            previous = number
+            seen.add(number)
+
+
+def _named_entries(document: MarkdownDocument) -> list[Entry]:
+    """The entries whose labels matter. Those of a plain reference list that nothing cites do not."""
+    matter = document.cites_by_number or document.dangling or Convention.EVIDENCE in document.conventions
+    return [entry for entry in document.entries if matter or _is_footnote(entry)]
+
+
+def _is_footnote(entry: Entry) -> bool:
+    return entry.label.startswith("^")
+
+
+def _name(entry: Entry) -> str:
+    return f"Footnote [{entry.label}]" if _is_footnote(entry) else f"Source {entry.label}"
+
+
+def _identity(entry: Entry) -> str:
+    return entry.citation.source_key if entry.citation else entry.label
