@@ -1,10 +1,26 @@
 """What the language models said: tiers 2 and 3."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Literal, NamedTuple
 
 from checks.model.citations import Citation
 from checks.model.evidence import Recommendation
+from checks.model.spans import Span
+
+
+class Concern(StrEnum):
+    """What an evaluator can object to."""
+
+    UNSUPPORTED = "unsupported-claim"
+    WRONG_OPTION = "wrong-option-supported"
+    IMPLAUSIBLE = "implausible-citation"
+    SECONDARY = "secondary-source"
+    UNCITED = "uncited-claim"
+
+    @property
+    def rule(self) -> str:
+        return (Concern.UNSUPPORTED if self is Concern.WRONG_OPTION else self).value
 
 
 class Evaluation(NamedTuple):
@@ -21,7 +37,7 @@ class Analysis(NamedTuple):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Review:
-    """The panel's answer on one citation."""
+    """The panel's answer on one citation. Where it backs several claims, on the one that fared worst."""
 
     citation: Citation
     evaluations: tuple[Evaluation, ...] = ()  # only votes that were really cast
@@ -30,6 +46,29 @@ class Review:
     analysis: Analysis | None = None
     recommendations: tuple[Recommendation, ...] = ()  # the look-up's own, ranked and explained
     incomplete: str | None = None  # the cause
+
+
+class Objection(NamedTuple):
+    """A concern that at least one evaluator raised, and that no look-up has settled."""
+
+    concern: Concern
+    citation: Citation | None  # None for a claim that cites nothing
+    span: Span
+    about: str  # the document's own words for it, which stay the same whatever the model writes
+    objectors: int
+    explanation: str  # a model's words, cleared of what it could not have read; may be empty
+    severity: str | None = None  # the analyst's
+    passage: str = ""  # the source's own sentence
+    link: str | None = None
+
+
+class Unreviewed(NamedTuple):
+    """The citations and paragraphs of one document whose review failed for one cause."""
+
+    cause: str
+    span: Span  # of the first
+    citations: int
+    paragraphs: int
 
 
 class Usage(NamedTuple):

@@ -31,17 +31,13 @@ _FILLER = frozenset(
     "he she his her him them who whom whose also after then than while when where during both such "  # noqa: SIM905
     "would can may s".split()
 )
-_SAME = [
-    *zip("one two three four five six seven eight nine ten eleven twelve".split(), map(str, range(1, 13))),
-    *zip("first second third fourth fifth sixth".split(), "1st 2nd 3rd 4th 5th 6th".split()),
-    *(
-        (month, month[:3], f"{number:02}")
-        for number, month in enumerate(
-            "january february march april may june july august september october november december".split(), 1
-        )
-    ),
-]
-_SPELLINGS = {word: group for group in _SAME for word in group[:2]}
+_EQUIVALENTS = (
+    "one=1 two=2 three=3 four=4 five=5 six=6 seven=7 eight=8 nine=9 ten=10 eleven=11 twelve=12 "
+    "first=1st second=2nd third=3rd fourth=4th fifth=5th sixth=6th "
+    "january=jan=01 february=feb=02 march=mar=03 april=apr=04 june=jun=06 july=jul=07 august=aug=08 "
+    "september=sep=sept=09 october=oct=10 november=nov=11 december=dec=12"
+)
+_SPELLINGS = {word: group.split("=") for group in _EQUIVALENTS.split() for word in group.split("=")[:2]}
 
 Term = tuple[bytes, ...]  # its spellings, as they stand in the searchable text
 
@@ -54,13 +50,10 @@ class Passages:
         self._holders: dict[Term, list[int]] = {}
 
     def best(self, claim: str, max_words: int = 300) -> tuple[str, ...]:
-        """The source's own sentences, best first. Empty if it shares no term with the claim."""
-        terms = _terms(claim)
-        if not terms or not self._sentences:
-            return ()
+        """The source's own sentences, best first. If it shares no term with the claim, its opening."""
         weights: dict[Term, float] = {}
         held: dict[int, list[Term]] = defaultdict(list)
-        for term in terms:
+        for term in _terms(claim):
             holders = self._holding(term)
             weights[term] = math.log(1 + (len(self._sentences) - len(holders) + 0.5) / (len(holders) + 0.5))
             for index in holders:
@@ -77,8 +70,8 @@ class Passages:
             for index in (leader - 1, leader + 1):
                 if 0 <= index < len(self._sentences):
                     earned[index] = max(earned.get(index, 0), _NEIGHBOUR * totals[leader])
-        for index in range(min(_OPENING_SENTENCES, len(self._sentences)) if leaders else 0):
-            earned[index] = earned.get(index, 0) + _OPENING * totals[leaders[0]]
+        for index in range(min(_OPENING_SENTENCES, len(self._sentences))):
+            earned[index] = earned.get(index, 0) + _OPENING * (totals[leaders[0]] if leaders else 0)
         return earned
 
     def _choose(
@@ -133,10 +126,8 @@ class Passages:
 
 
 def _terms(claim: str) -> list[Term]:
-    terms: list[Term] = []
-    for word in content_words(_UNSPACED.sub(" ", claim)):
-        if word not in _FILLER:
-            terms.append(tuple(spelling.encode() for spelling in _spellings(word)))
+    words = (word for word in content_words(_UNSPACED.sub(" ", claim)) if word not in _FILLER)
+    terms = [tuple(spelling.encode() for spelling in _spellings(word)) for word in words]
     for run in _UNSPACED.findall(fold(claim)):
         terms += [(run[start : start + 2].encode(),) for start in range(max(1, len(run) - 1))]
     return list(dict.fromkeys(terms))[:_MAX_TERMS]

@@ -1,0 +1,56 @@
+"""`citewarden score-model`: measures the configured model on labelled claims."""
+
+import json
+import random
+import sys
+import time
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+from bot.cli import Failure
+from bot.cli.progress import LookUpProgress
+from checks.environment import Environment
+from checks.model.documents import Unreadable
+from checks.services import Services
+from checks.text.decoding import decode
+
+
+@click.command("score-model")
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--limit", type=click.IntRange(min=1), help="Score this many rows, the same ones every time.")
+@click.option("--format", "output", type=click.Choice(["text", "json"]), default="text")
+def command(file: Path, limit: int | None, output: str) -> None:
+    """Measure a model on labelled claims before you trust it.
+
+    FILE holds one JSON object a line, with `claim`, `source` and `label`. Each row costs three or four
+    calls: no cache, budget or overall time limit applies.
+    """
+    from checks.lookup.sqlite_store import SqliteStore
+    from checks.review.labelled import BadRow, read_rows
+    from checks.review.scoring import score
+
+    environment = Environment()
+    if environment.offline:
+        raise Failure("CITEWARDEN_OFFLINE is set, so no model can be called.")
+    try:
+        rows = read_rows(decode(file.read_bytes()).text)
+    except (BadRow, Unreadable) as error:
+        raise Failure(f"{file}: {error}") from None
+    if limit and limit < len(rows):
+        rows = random.Random(0).sample(rows, limit)
+
+    started = time.monotonic()
+    bar = LookUpProgress()
+    progress = bar.update if sys.stderr.isatty() else None
+    with TemporaryDirectory() as folder, ExitStack() as stack:
+        stack.callback(bar.stop)
+        scores = score(rows, Services(environment, lambda: SqliteStore(Path(folder)), progress=progress))
+    if output == "json":
+        click.echo(json.dumps({**scores.as_json(), "seconds": round(time.monotonic() - started, 1)}))
+    else:
+        click.echo(scores.as_text())
+    if scores.incomplete.total() == len(rows):
+        raise Failure("No row could be scored.")

@@ -1,0 +1,56 @@
+"""Model review: a panel judges each new citation from the evidence that the look-ups gathered."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Sequence
+
+from checks.config import Config
+from checks.model.review import Reviewed, Usage
+from checks.review.desk import Desk
+from checks.review.outcomes import outcomes
+from checks.review.panel import Hearing, hear
+from checks.review.paragraphs import paragraph_questions
+from checks.review.prompts import BRIEFS, Prompter
+from checks.review.questions import Question, Submission, citation_questions
+from checks.review.settings import Settings, load_settings
+from checks.services import Services
+
+__all__ = ["Submission", "review"]
+
+
+def review(submissions: Sequence[Submission], config: Config, services: Services) -> Reviewed:
+    settings = load_settings(services.environment)
+    questions = [question for each in submissions for question in citation_questions(each, config)]
+    questions += [question for each in submissions for question in paragraph_questions(each, config)]
+    if not questions:
+        return Reviewed({}, Usage())
+    # If a budget or the time runs out, it should have gone to what can still become a finding.
+    questions.sort(key=lambda question: not question.concerns)
+    hearings, usage = asyncio.run(_hear_all(questions, settings, services))
+    by_path: dict[str, list[Hearing]] = defaultdict(list)
+    for question in questions:
+        by_path[question.path].append(hearings[question])
+    return Reviewed({path: outcomes(own) for path, own in by_path.items()}, usage)
+
+
+async def _hear_all(
+    questions: Sequence[Question], settings: Settings, services: Services
+) -> tuple[dict[Question, Hearing], Usage]:
+    desk = Desk(settings, services)
+    prompter = Prompter(settings, services.environment.today)
+    waiting = iter(questions)
+    hearings: dict[Question, Hearing] = {}
+
+    async def work() -> None:
+        for question in waiting:
+            hearings[question] = await hear(question, prompter, desk)
+            if services.progress:
+                services.progress(len(hearings), len(questions))
+
+    # Enough to fill every slot, and no more: a panel is paid for when it starts, not when it is called.
+    workers = 2 * -(-settings.concurrency // len(BRIEFS))
+    try:
+        await asyncio.gather(*(work() for _ in range(workers)))
+    finally:
+        await desk.close()
+    return hearings, desk.usage

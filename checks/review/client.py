@@ -1,0 +1,106 @@
+"""One structured call to an OpenAI-compatible server. Importing this is slow: a cached run never does."""
+
+import asyncio
+import json
+import re
+from typing import Any
+
+import jsonschema
+import openai
+
+from checks.model.review import Usage
+from checks.review.failures import Incomplete, Misconfigured, ServerTrouble
+from checks.review.prompts import Prompt
+from checks.review.settings import Settings
+
+_RETRIES = 2
+_RATE_LIMITED = "the model's server is limiting requests (HTTP 429)"
+_INVALID = "the model's reply was not the structured answer that we asked for"
+
+
+class Client:
+    def __init__(self, settings: Settings) -> None:
+        self.usage = Usage()
+        self._settings = settings
+        self._openai = openai.AsyncOpenAI(
+            base_url=settings.base_url,
+            api_key=settings.api_key or "none",  # the library insists on one; a local server ignores it
+            # One limit covers a call with its retries. The library's own would pay again for a slow answer.
+            timeout=None,
+            max_retries=_RETRIES,
+        )
+
+    async def close(self) -> None:
+        await self._openai.close()
+
+    async def ask(self, prompt: Prompt) -> dict[str, Any]:
+        self.usage = self.usage._replace(calls=self.usage.calls + 1)
+        body = await self._send(prompt)
+        try:
+            completion = json.loads(body)
+            self._count_tokens(completion.get("usage") or {})
+            return _answer(completion["choices"][0], prompt)
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError, OverflowError):
+            raise Incomplete(_INVALID) from None
+
+    async def _send(self, prompt: Prompt) -> bytes:
+        settings = self._settings
+        retried: list[int | None] = []
+        client = self._openai.with_options(on_retry=lambda event: retried.append(event.status_code))
+        try:
+            async with asyncio.timeout(settings.call_seconds):
+                response = await client.chat.completions.with_raw_response.create(
+                    model=prompt.model,
+                    messages=[
+                        {"role": "system", "content": prompt.instructions},
+                        {"role": "user", "content": prompt.data},
+                    ],
+                    response_format={
+                        "type": "json_schema",
+                        "json_schema": {"name": prompt.name, "strict": True, "schema": prompt.schema},
+                    },
+                    max_completion_tokens=settings.max_tokens,
+                    temperature=openai.omit if settings.temperature is None else settings.temperature,
+                )
+        except TimeoutError:
+            slow = f"the model did not answer within {settings.call_seconds:g} s"
+            raise ServerTrouble(_RATE_LIMITED if 429 in retried else slow) from None
+        except openai.APIStatusError as error:
+            raise _refusal(error) from None
+        except openai.OpenAIError:
+            raise ServerTrouble("the model's server could not be reached") from None
+        return response.content
+
+    def _count_tokens(self, usage: dict[str, Any]) -> None:
+        calls, sent, received = self.usage
+        sent += int(usage.get("prompt_tokens") or 0)
+        self.usage = Usage(calls, sent, received + int(usage.get("completion_tokens") or 0))
+
+
+def _answer(choice: dict[str, Any], prompt: Prompt) -> dict[str, Any]:
+    if choice["message"].get("refusal") or choice.get("finish_reason") == "content_filter":
+        raise Incomplete("the model refused to answer")
+    if choice.get("finish_reason") == "length":
+        raise Incomplete("the model's reply was cut off at the token limit (CITEWARDEN_LLM_MAX_TOKENS)")
+    # NaN is no JSON, and would pass any range: as a string it fails the schema.
+    answer: dict[str, Any] = json.loads(choice["message"]["content"], parse_constant=str)
+    if not jsonschema.Draft202012Validator(prompt.schema).is_valid(answer):
+        raise Incomplete(_INVALID)
+    return answer
+
+
+def _refusal(error: openai.APIStatusError) -> Incomplete:
+    status = error.status_code
+    if status in (401, 403):
+        return Misconfigured(f"the model's server refused our key (HTTP {status}; check OPENAI_API_KEY)")
+    if status == 404:
+        return Misconfigured(
+            "the model's server knows no such model or path (HTTP 404; check CITEWARDEN_LLM_MODEL and "
+            "OPENAI_BASE_URL)"
+        )
+    if status == 429:
+        return ServerTrouble(_RATE_LIMITED)
+    code = next((f", {c}" for c in (error.code, error.type) if re.fullmatch(r"[a-z_]{4,40}", str(c))), "")
+    # A 400 may be about this prompt alone, which is too long, say.
+    failure = ServerTrouble if status >= 500 else Incomplete
+    return failure(f"the model's server answered with an error (HTTP {status}{code})")

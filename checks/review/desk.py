@@ -1,0 +1,111 @@
+"""Gets a prompt its answer: from the cache, or from the model while the budgets and the time last."""
+
+import asyncio
+import json
+import time
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from checks.model.review import Usage
+from checks.review.failures import Incomplete, Misconfigured, ServerTrouble
+from checks.review.prompts import Prompt
+from checks.review.settings import OPENAI_URL, Settings
+from checks.services import Services
+
+if TYPE_CHECKING:
+    from checks.review.client import Client
+
+Answer = dict[str, Any]
+
+_DAY = 86_400
+_KEEP_ANSWERS = 30 * _DAY
+_PULL_REQUEST_LIFE = 90 * _DAY
+_TROUBLES_IN_A_ROW = 9  # three whole panels: the server is down, and the rest need not wait to learn it
+
+
+class Desk:
+    def __init__(self, settings: Settings, services: Services) -> None:
+        self._settings = settings
+        self._scope = services.budget_scope
+        self._store = services.open_store()
+        self._deadline = time.monotonic() + settings.review_seconds
+        self._slots = asyncio.Semaphore(settings.concurrency)
+        self._calls: dict[str, asyncio.Task[Answer | Incomplete]] = {}
+        self._troubles = 0
+        self._spent: Incomplete | None = None  # no further call can be paid for
+        self._halted: Incomplete | None = None  # not even those that were paid for are made
+        if settings.base_url == OPENAI_URL and not settings.api_key:
+            self._halted = Incomplete("neither OPENAI_API_KEY nor OPENAI_BASE_URL is set")
+
+    @property
+    def usage(self) -> Usage:
+        return self._client.usage if "_client" in vars(self) else Usage()
+
+    async def close(self) -> None:
+        if "_client" in vars(self):
+            await self._client.close()
+
+    async def answers(self, prompts: Sequence[Prompt]) -> list[Answer | Incomplete]:
+        """Pays for all of the missing answers or for none, because part of a panel settles little."""
+        known: dict[str, Answer | Incomplete] = {}
+        missing = []
+        for prompt in prompts:
+            if prompt.key in self._calls:
+                continue
+            if kept := self._store.get(prompt.key):
+                known[prompt.key] = json.loads(kept)
+            else:
+                missing.append(prompt)
+        refusal = self._pay(len(missing)) if missing else None
+        for prompt in missing:
+            if refusal:
+                known[prompt.key] = refusal
+            else:
+                self._calls[prompt.key] = asyncio.create_task(self._call(prompt))
+        return [known.get(prompt.key) or await self._calls[prompt.key] for prompt in prompts]
+
+    def _pay(self, calls: int) -> Incomplete | None:
+        if time.monotonic() >= self._deadline:
+            self._halted = self._halted or self._out_of_time
+        if not (self._halted or self._spent):
+            self._spent = self._spend(calls)
+        return self._halted or self._spent
+
+    def _spend(self, calls: int) -> Incomplete | None:
+        limit, daily = self._settings.calls_per_pull_request, self._settings.calls_per_day
+        if not self._scope:
+            if len(self._calls) + calls > limit:
+                return Incomplete(f"this run's budget of {limit:,} model calls is spent")
+        elif not self._store.spend(f"review:v1:calls:{self._scope}", calls, limit, _PULL_REQUEST_LIFE):
+            return Incomplete(f"this pull request's budget of {limit:,} model calls is spent")
+        if not self._store.spend("review:v1:calls-today", calls, daily, _DAY):
+            return Incomplete(f"today's budget of {daily:,} model calls is spent")
+        return None
+
+    async def _call(self, prompt: Prompt) -> Answer | Incomplete:
+        try:
+            async with asyncio.timeout(self._deadline - time.monotonic()), self._slots:
+                if self._halted:
+                    return self._halted
+                answer = await self._client.ask(prompt)
+        except TimeoutError:
+            return self._out_of_time
+        except Incomplete as failure:
+            self._troubles = self._troubles + 1 if isinstance(failure, ServerTrouble) else 0
+            if isinstance(failure, Misconfigured) or self._troubles >= _TROUBLES_IN_A_ROW:
+                self._halted = failure
+            return failure
+        self._troubles = 0
+        self._store.put(prompt.key, json.dumps(answer).encode(), _KEEP_ANSWERS)
+        return answer
+
+    @property
+    def _out_of_time(self) -> Incomplete:
+        return Incomplete(f"it reached its limit of {self._settings.review_seconds:g} s")
+
+    @cached_property
+    def _client(self) -> "Client":
+        from checks.review.client import Client
+
+        return Client(self._settings)

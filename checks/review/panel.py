@@ -1,0 +1,87 @@
+"""Tiers 2 and 3 for one question: three independent votes, and the analyst if any objects."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from checks.model.evidence import Recommendation, Status
+from checks.model.review import Analysis, Concern, Evaluation
+from checks.review.desk import Answer, Desk
+from checks.review.failures import Incomplete
+from checks.review.grounding import Grounding
+from checks.review.prompts import BRIEFS, NO_CONCERN, Prompter, offered_concerns
+from checks.review.questions import Question, source_status
+
+
+class Vote(NamedTuple):
+    evaluation: Evaluation
+    concern: Concern | None  # None is PLAUSIBLE
+    quote: str  # as the model gave it, and so never shown
+
+
+class Hearing(NamedTuple):
+    question: Question
+    votes: Sequence[Vote]
+    analysis: Analysis | None = None
+    ranked: tuple[Recommendation, ...] = ()
+    incomplete: str | None = None
+
+    @property
+    def dissent(self) -> list[Vote]:
+        return [vote for vote in self.votes if vote.concern]
+
+
+async def hear(question: Question, prompter: Prompter, desk: Desk) -> Hearing:
+    grounding = Grounding(question)
+    answers = await desk.answers([prompter.evaluator(name, question) for name in BRIEFS])
+    votes = [
+        _vote(name, answer, question, grounding)
+        for name, answer in zip(BRIEFS, answers, strict=True)
+        if not isinstance(answer, Incomplete)
+    ]
+    failure = next((str(answer) for answer in answers if isinstance(answer, Incomplete)), None)
+    hearing = Hearing(question, votes, incomplete=failure)
+    if not hearing.dissent:
+        return hearing
+
+    confirmed = question.result is not None and source_status(question.result) is Status.VERIFIED
+    standing = [vote for vote in hearing.dissent if not (confirmed and vote.concern is Concern.IMPLAUSIBLE)]
+    if not standing:
+        overruled = "An evaluator doubted that this source exists, but the look-up found it. Nothing to do."
+        return hearing._replace(analysis=Analysis(overruled, "LOW"))
+
+    objections = [{"concern": str(v.concern), "reasoning": v.evaluation.reasoning} for v in standing]
+    (answer,) = await desk.answers([prompter.analyst(question, objections)])
+    if isinstance(answer, Incomplete):
+        return hearing._replace(incomplete=failure or str(answer))
+    text = grounding.explanation(answer["analysis"]) or _own_words(standing)
+    ranked = _ranked(question.candidates, answer.get("ranking", ()), grounding)
+    return hearing._replace(analysis=Analysis(text, answer["severity"]), ranked=ranked)
+
+
+def _vote(name: str, answer: Answer, question: Question, grounding: Grounding) -> Vote:
+    reasoning = grounding.explanation(answer["reasoning"])
+    evaluation = Evaluation(name, answer["verdict"], float(answer["confidence"]), reasoning)
+    if answer["verdict"] == "PLAUSIBLE":
+        return Vote(evaluation, None, answer["quote"])
+    named = offered_concerns(question)[0] if answer["concern"] == NO_CONCERN else Concern(answer["concern"])
+    return Vote(evaluation, named, answer["quote"])
+
+
+def _own_words(objections: Sequence[Vote]) -> str:
+    """For when nothing of the analyst's explanation could be kept."""
+    reasons = (vote.evaluation.reasoning for vote in objections)
+    return next(filter(None, reasons), "The model gave no reason that we could check.")
+
+
+def _ranked(
+    candidates: Sequence[Recommendation], ranking: Sequence[dict[str, Any]], grounding: Grounding
+) -> tuple[Recommendation, ...]:
+    """The database's candidates in the model's order. It can neither add one nor remove one."""
+    waiting = dict(enumerate(candidates, 1))
+    ranked = []
+    for entry in ranking:
+        if candidate := waiting.pop(entry["number"], None):
+            if reason := grounding.explanation(entry["reason"]):
+                candidate = candidate._replace(reason=f"{candidate.reason} (model: {reason})")
+            ranked.append(candidate)
+    return (*ranked, *waiting.values())
