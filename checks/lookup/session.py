@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+_BREATH_SECONDS = 0.25
+
 
 class Unreachable(Exception):
     """A source could not be checked. The message is the cause, and completes "Could not check: …"."""
@@ -31,7 +33,10 @@ class Session:
         self.commits = commits  # the repository at each commit that the run reads
         self.services = services
         self.environment = services.environment
-        self.deadline = time.monotonic() + self.environment.parsed("CITEWARDEN_LOOKUP_SECONDS", float, 300)
+        self.deadline = time.monotonic() + self.environment.parsed("CITEWARDEN_LOOKUP_SECONDS", float, 300.0)
+        self.today = self.environment.today
+        self._breathing = asyncio.Lock()
+        self._next_breath = 0.0
         self.notes: dict[str, None] = {}
         self._tasks: dict[Hashable, asyncio.Future[Any]] = {}
 
@@ -53,6 +58,13 @@ class Session:
         """Says something once for the whole run."""
         self.notes[text] = None
 
+    async def breathe(self) -> None:
+        """Await this before a stretch of computing, so that open requests and the deadline are served."""
+        if time.monotonic() > self._next_breath:
+            async with self._breathing:
+                await asyncio.sleep(0)
+                self._next_breath = time.monotonic() + _BREATH_SECONDS
+
     async def once(self, key: Hashable, compute: Callable[[], Awaitable[T]]) -> T:
         """Computes a value once a run, however many citations ask for it."""
         if key not in self._tasks:
@@ -62,7 +74,12 @@ class Session:
         return value
 
     async def remember(
-        self, key: str, compute: Callable[[], Awaitable[T]], seconds: float, *, public: bool = False
+        self,
+        key: str,
+        compute: Callable[[], Awaitable[T]],
+        seconds: float | Callable[[T], float],
+        *,
+        public: bool = False,
     ) -> T:
         """Like `once`, and keeps the value, which must be plain JSON, for later runs.
 
@@ -79,7 +96,8 @@ class Session:
                     if kept is None:
                         raise
                 else:
-                    self.store.put(key, json.dumps(value).encode(), seconds, public=public)
+                    lifetime = seconds(value) if callable(seconds) else seconds
+                    self.store.put(key, json.dumps(value).encode(), lifetime, public=public)
                     return value
             value = json.loads(kept)
             return value

@@ -24,7 +24,7 @@ CREATE TABLE IF NOT EXISTS budgets (name TEXT PRIMARY KEY, spent INTEGER, expire
 
 def cache_bytes(environment: Environment) -> int:
     """The most that a cache may hold, here or in Redis."""
-    return int(environment.parsed("CITEWARDEN_CACHE_MB", float, 256) * 10**6)
+    return int(environment.parsed("CITEWARDEN_CACHE_MB", float, 256.0) * 10**6)
 
 
 class SqliteStore:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 
-from checks.model.evidence import Evidence
+from checks.model.evidence import Evidence, QuoteVerdict, Status
 from checks.model.spans import Field
 
 
@@ -16,6 +16,12 @@ class PageEvidence(Evidence):
     moved_to: str | None = None
     other_title: str | None = None  # the page's title, if the cited one has nothing to do with the page
     section_missing: bool = False
-    likely_section: str | None = None  # the heading over the quotation, or the one most like the cited one
-    earlier: bool = False  # the source cannot be read now, and the refutation is from an earlier run
+    likely_section: str | None = None  # the heading over the quotation
     reportable: bool = True  # False where nothing new could be learned and another finding says why
+
+    @property
+    def confirmed_on(self) -> date | None:
+        """The day on which the source was really read and bore out every quotation."""
+        exact = sum(match.verdict is QuoteVerdict.VERIFIED for match in self.quotes)
+        holds = self.status is Status.VERIFIED and exact == len(self.citation.quotations)
+        return self.read_on if holds else None

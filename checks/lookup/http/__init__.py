@@ -14,6 +14,7 @@ class Service(NamedTuple):
     name: str
     interval: float = 0  # seconds between the starts of two requests
     concurrency: int = 6
+    patience: float = 60  # a longer Retry-After is honoured by not asking again
 
 
 class Redirect(NamedTuple):

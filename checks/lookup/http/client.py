@@ -13,7 +13,7 @@ from yarl import URL
 from checks import __version__
 from checks.lookup.http import MAX_BYTES, Redirect, Reply, Service
 from checks.lookup.http.guard import allowed_networks, is_kept_private, is_private_host, may_dial
-from checks.lookup.http.limits import LONGEST_WAIT_SECONDS, Gate
+from checks.lookup.http.limits import Gate
 from checks.lookup.http.names import Names
 from checks.lookup.session import Session, Unreachable
 
@@ -30,7 +30,7 @@ class Http:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._allowed = allowed_networks(session.services)
-        self._seconds = session.environment.parsed("CITEWARDEN_REQUEST_SECONDS", float, 20)
+        self._seconds = session.environment.parsed("CITEWARDEN_REQUEST_SECONDS", float, 20.0)
         self._connections = asyncio.Semaphore(_MAX_CONNECTIONS)
         self._gates: dict[str, Gate] = {}
         self.names = Names(session)
@@ -111,7 +111,7 @@ class Http:
                 if (wait := _retry_after(reply)) is None:
                     break
                 gate.pause(wait)
-                if wait > min(LONGEST_WAIT_SECONDS, self._session.seconds_left - 1):
+                if not limits.patience or wait > min(limits.patience, self._session.seconds_left - 1):
                     break
         return reply
 
@@ -150,7 +150,9 @@ def _parsed(url: str, base: URL | None = None) -> URL:
             return target
     except ValueError:
         pass
-    raise Unreachable(f"{'it redirects to something that' if base else 'this'} is not a valid http(s) address")
+    raise Unreachable(
+        f"{'it redirects to something that' if base else 'this'} is not a valid http(s) address"
+    )
 
 
 async def _with_body(reply: Reply, stream: aiohttp.StreamReader, max_bytes: int) -> Reply:

@@ -21,7 +21,7 @@ def allowed_networks(services: Services) -> list[Network]:
     def parse(text: str) -> list[Network]:
         return [ip_network(block.strip(), strict=False) for block in text.split(",") if block.strip()]
 
-    networks = services.environment.parsed("CITEWARDEN_ALLOW_NETWORKS", parse, [])
+    networks: list[Network] = services.environment.parsed("CITEWARDEN_ALLOW_NETWORKS", parse, [])
     return [] if services.public_pull_request else networks
 
 

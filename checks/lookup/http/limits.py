@@ -9,7 +9,6 @@ from typing import NamedTuple
 from checks.lookup.http import Service
 from checks.lookup.session import OutOfTime, Session, Unreachable
 
-LONGEST_WAIT_SECONDS = 60  # a longer Retry-After is honoured by not asking again
 _LONGEST_PAUSE_SECONDS = 3600
 _KEEP_SLOT_SECONDS = 3
 _POLL_SECONDS = 0.05
@@ -89,8 +88,10 @@ class Gate:
 
     async def _sit_out_pause(self) -> None:
         while (wait := self._paused_until - time.time()) > 0:
-            if wait > LONGEST_WAIT_SECONDS:
-                raise Unreachable(f"{self._service.name} is limiting requests, and asked us to come back later")
+            if wait > self._service.patience:
+                raise Unreachable(
+                    f"{self._service.name} is limiting requests, and asked us to come back later"
+                )
             if wait > self._session.seconds_left:
                 raise OutOfTime
             await asyncio.sleep(wait)

@@ -57,6 +57,13 @@ class Names(AbstractResolver):
             self._online = True
         return found
 
+    async def is_public(self, host: str) -> bool:
+        """Whether the name has public addresses only, or is a public domain that no longer exists."""
+        try:
+            return all(may_dial(found["host"]) for found in await self.resolve(host))
+        except Unreachable as error:
+            return isinstance(error, NoSuchDomain)
+
     async def close(self) -> None:
         """It holds nothing."""
 

@@ -1,97 +1,24 @@
-"""Pages and files: which citations name one, and where it lives."""
-
-import posixpath
-import re
-from collections.abc import Iterator, Sequence
-from urllib.parse import unquote
+"""Web pages and repository files."""
 
 from checks.config import Config
-from checks.model.citations import Citation, Kind
+from checks.locators import is_in_repository, mapped_path, repository_paths
+from checks.lookup.works.identifiers import is_registry_address
+from checks.model.citations import Citation
 from checks.model.spans import Field
-from checks.text.addresses import host_of, is_web_address, path_of
+from checks.text.addresses import is_web_address
 
-_NOT_A_PATH = re.compile(
-    r"[a-z][a-z0-9+.-]*:|[~#$%<{]|//|\\\\|www\.|10\.\d{4,}/|[\w.-]+\.(?:com|org|net|edu|gov|io|dev)(?:/|$)", re.I
-)
-_RELATIVE_FILE_URL = re.compile(r"file:(?://)?(?!/|localhost/)", re.I)
-_ENDINGS = ("", ".md", ".html", "/index.md", ".mdx", "/index.html", "/README.md")
-
-
-def is_in_repository(citation: Citation, config: Config) -> bool:
-    return any(mapped_path(url, config) is not None or relative_path(url) for url in _addresses(citation))
+__all__ = ["is_in_repository", "is_on_the_web", "repository_paths", "web_address"]
 
 
 def is_on_the_web(citation: Citation, config: Config) -> bool:
-    return not is_in_repository(citation, config) and web_address(citation, config) is not None
+    return web_address(citation, config) is not None and not is_in_repository(citation, config)
 
 
 def web_address(citation: Citation, config: Config) -> Field | None:
     """What to fetch: the `url`, or the public copy of a local one."""
     for url in (citation.url, citation.online_url):
-        if url and is_web_address(url.value) and mapped_path(url.value.strip(), config) is None:
-            return url if not names_a_work(url.value) or citation.quotations else None
+        if url and is_web_address(url.value):
+            # The scholarly look-up answers for a DOI or an arXiv id, but reads no quotation.
+            only_identifier = not citation.quotations and is_registry_address(url.value)
+            return None if only_identifier or mapped_path(url.value.strip(), config) is not None else url
     return None
-
-
-def names_a_work(url: str) -> bool:
-    """Whether the address is an identifier, which the scholarly look-up judges."""
-    host = host_of(url).removeprefix("www.")
-    return host in ("doi.org", "dx.doi.org") or (host == "arxiv.org" and path_of(url).startswith("/abs/"))
-
-
-def repository_paths(citation: Citation, document_path: str, config: Config) -> Sequence[str]:
-    """Every path that the citation might resolve to, the likeliest first."""
-    paths = []
-    for url in _addresses(citation):
-        if (mapped := mapped_path(url, config)) is not None:
-            stems = [mapped]
-        elif relative := relative_path(url):
-            stems = [posixpath.join(posixpath.dirname(document_path), relative), relative]
-        else:
-            continue
-        paths += [path for stem in stems for path in _spellings(stem)]
-    return list(dict.fromkeys(paths))
-
-
-def mapped_path(url: str, config: Config) -> str | None:
-    """Where `[sources.map]` puts an address. The longest prefix wins."""
-    if not config.source_map:
-        return None
-    address = re.split("[?#]", url, maxsplit=1)[0]
-    for prefix in sorted(config.source_map, key=len, reverse=True):
-        stem = prefix.removesuffix("/")
-        rest = address[len(stem) :]
-        if address.startswith(stem) and (rest[:1] in ("", "/") or prefix.endswith(("-", "_", ":"))):
-            folder = config.source_map[prefix] or "."
-            return folder.rstrip("/") + unquote(rest) if rest[:1] == "/" else folder + unquote(rest)
-    return None
-
-
-def relative_path(url: str) -> str | None:
-    """The path in an address that names a file beside the document, or under the root."""
-    if scheme := _RELATIVE_FILE_URL.match(url):
-        url = url[scheme.end() :]
-    if _NOT_A_PATH.match(url):
-        return None
-    path = unquote(re.split("[?#]", url, maxsplit=1)[0]).replace("\\", "/")
-    # Words such as "N/A" and "internal wiki" stand where an address is missing.
-    return path if re.search(r"\.[A-Za-z]\w{0,8}$|^\.{0,2}/|^[\w.-]{2,}/[\w./-]*$", path) else None
-
-
-def _addresses(citation: Citation) -> list[str]:
-    if citation.kind is not Kind.SOURCE:
-        return []
-    urls = [url.value.strip() for url in (citation.url, citation.online_url) if url]
-    return urls[:1] if urls and is_web_address(urls[0]) else urls
-
-
-def _spellings(stem: str) -> Iterator[str]:
-    stem = posixpath.normpath(stem.lstrip("/") or ".")
-    parts = stem.lower().split("/")
-    if parts[0] == ".." or ".git" in parts or not stem.isprintable():
-        return
-    for ending in _ENDINGS:
-        if stem != "." or ending.startswith("/"):
-            yield (stem + ending).removeprefix("./")
-    if stem.endswith(".html"):  # a site built from Markdown
-        yield stem.removesuffix(".html") + ".md"

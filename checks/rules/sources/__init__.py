@@ -1,5 +1,5 @@
 """Rules on what opening a source showed."""
 
-from checks.rules.sources import links
+from checks.rules.sources import freshness, links, numbers, quotations
 
-__all__ = ["links"]
+__all__ = ["freshness", "links", "numbers", "quotations"]

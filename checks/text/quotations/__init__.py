@@ -19,7 +19,9 @@ from checks.text.wording import shorten, squeeze
 
 _OMITTED = r"[\[(][a-z ,]{0,60}omitted\.?[\])]"
 _ELLIPSIS = re.compile(rf"[\[(]?(?:\.(?:\s?\.){{2,5}}|…\.?|\*\s\*\s\*)[\])]?|{_OMITTED}", re.I)
-_EDITORS_NOTE = re.compile(r"[\[(](?:sic!?|cleaned up|(?:emphasis|italics|alterations?) [a-z ]{1,20})\.?[\])]", re.I)
+_EDITORS_NOTE = re.compile(
+    r"[\[(](?:sic!?|cleaned up|(?:emphasis|italics|alterations?) [a-z ]{1,20})\.?[\])]", re.I
+)
 _MARKUP = re.compile(r"\]\(|</?[a-zA-Z][^<>]{0,200}>|&#?\w{2,8};|[*`\\]|^\s{0,3}(?:>|\+ |\d\d?\. )", re.M)
 # The share of a quotation's words that a passage must have.
 _ALTERED = 0.6
@@ -128,7 +130,10 @@ class _Matcher(NamedTuple):
             apart = [words for span in sentences(part.text) if (words := Words(span.of(part.text)))]
             if 1 < len(apart) <= _MOST_ELLIPSES:
                 found = [self._exact(words) or self._closest(words) for words in apart]
-                if any(one.changes for one in found) and sum(one.agreeing for one in found) > closest.agreeing:
+                if (
+                    any(one.changes for one in found)
+                    and sum(one.agreeing for one in found) > closest.agreeing
+                ):
                     return found
         return [closest]
 
@@ -164,17 +169,19 @@ class _Matcher(NamedTuple):
             if piece.quoted.start == 0:  # an ellipsis
                 if joints.is_far_fetched(before, after):
                     return self._result(QuoteVerdict.NOT_FOUND, [max(places, key=lambda place: place.size)])
-                hidden = hidden or joints.hidden_negation(before, after, source)
-            elif not self._is_seamless(before, after):
-                if not joints.is_splice(piece.quotation.gap(piece.quoted.start), before, after, source):
-                    return QuoteMatch(self.quotation, QuoteVerdict.NOT_FOUND)
+            elif self._is_seamless(before, after):
+                continue
+            elif joints.is_splice(piece.quotation.gap(piece.quoted.start), before, after, source):
                 spliced = True
-        if spliced:
-            match = self._result(QuoteVerdict.SPLICED, places)
-            return match._replace(correction=_with_ellipses(pieces) if ordered else None)
+            else:
+                return QuoteMatch(self.quotation, QuoteVerdict.NOT_FOUND)
+            hidden = hidden or joints.hidden_negation(before, after, source)
         if hidden:
             match = self._result(QuoteVerdict.HIDES_NEGATION, places)
             return match._replace(differences=(Difference("…", source.written(hidden)),))
+        if spliced:
+            match = self._result(QuoteVerdict.SPLICED, places)
+            return match._replace(correction=_with_ellipses(pieces) if ordered else None)
         return self._result(QuoteVerdict.VERIFIED, places)
 
     def _is_seamless(self, before: Run, after: Run) -> bool:
@@ -199,22 +206,13 @@ class _Matcher(NamedTuple):
         correction = None
         if ordered and not any(joints.is_far_fetched(*pair) for pair in pairwise(ordered)):
             closing = re.search(r"[.,;:!?]?\Z", self.quotation.value.rstrip()[-1:])
-            correction = " ... ".join(map(self._as_quoted, ordered)) + (closing[0] if closing else "")
+            correction = " ... ".join(map(self.source.excerpt, ordered)) + (closing[0] if closing else "")
         return match._replace(differences=differences, correction=correction)
-
-    def _as_quoted(self, place: Run) -> str:
-        """The source's words, with the brackets and quotation marks that they open closed again."""
-        text = self.source.written(place).replace("\xad", "")
-        for mark in re.findall(r"^[)\]}”\"]{0,4}", self.source.around(Run(place.end, place.end)))[0]:
-            opening = {")": "(", "]": "[", "}": "{", "”": "“"}.get(mark)
-            if text.count(opening) > text.count(mark) if opening else text.count(mark) % 2:
-                text += mark
-        return text
 
     def _result(self, verdict: QuoteVerdict, places: Sequence[Run]) -> QuoteMatch:
         if not places:
             return QuoteMatch(self.quotation, verdict)
-        passage = shorten(" … ".join(map(self._as_quoted, places)), _LONGEST_PASSAGE)
+        passage = shorten(" … ".join(map(self.source.excerpt, places)), _LONGEST_PASSAGE)
         return QuoteMatch(self.quotation, verdict, passage, self.source.starts[places[0].start])
 
 
@@ -223,7 +221,9 @@ def _with_ellipses(pieces: Sequence[Piece]) -> str:
     texts = []
     for words, run, _ in pieces:
         start = _cut_before(words, run.start) if run.start else 0
-        texts.append(squeeze(words.text[start : _cut_before(words, run.end) if run.end < len(words) else None]))
+        texts.append(
+            squeeze(words.text[start : _cut_before(words, run.end) if run.end < len(words) else None])
+        )
     return " ... ".join(texts)
 
 

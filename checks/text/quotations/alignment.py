@@ -27,7 +27,9 @@ class Alignment(NamedTuple):
 def alignments(quotation: Words, source: Words) -> list[Alignment]:
     """One for each of the likeliest places."""
     step = max(8, len(quotation) // 2)
-    known = [(len(found), index) for index, key in enumerate(quotation.keys) if (found := source.places.get(key))]
+    known = [
+        (len(places), index) for index, key in enumerate(quotation.keys) if (places := source.places.get(key))
+    ]
     votes: Counter[int] = Counter()
     for count, index in sorted(known)[:_VOTERS]:
         steps = {(place - index) // step for place in source.places[quotation.keys[index]][:_MOST_VOTES]}
@@ -75,7 +77,9 @@ def _reach(quoted: str, near: str) -> int:
     """How many of the source's words, from the anchor outward, belong to the passage."""
     ends = [end for end, letter in enumerate(near, 1) if letter != " "]
     ends.sort(key=lambda end: abs(end - len(quoted)))
-    return max([0, *ends[: 3 * _SLACK]], key=lambda end: LCSseq.similarity(quoted, near[:end]) - _LENGTH_COST * end)
+    return max(
+        [0, *ends[: 3 * _SLACK]], key=lambda end: LCSseq.similarity(quoted, near[:end]) - _LENGTH_COST * end
+    )
 
 
 def _consolidated(changes: list[Change], source: Words) -> list[Change]:
@@ -99,13 +103,22 @@ def _with_edges(alignment: Alignment, quotation: Words, source: Words) -> Alignm
     """Takes in the source's words opposite the quotation's unmatched first and last ones."""
     (start, end), changes = alignment
     size = len(quotation)
-    head = changes.pop(0) if changes and changes[0].quoted.start == 0 else Change(Run(0, 0), Run(start, start))
-    tail = changes.pop() if changes and changes[-1].quoted.end == size else Change(Run(size, size), Run(end, end))
+    head = (
+        changes.pop(0) if changes and changes[0].quoted.start == 0 else Change(Run(0, 0), Run(start, start))
+    )
+    tail = (
+        changes.pop()
+        if changes and changes[-1].quoted.end == size
+        else Change(Run(size, size), Run(end, end))
+    )
     while start > 0 and _goes_on(source, start, Run(start, head.source.end), quotation, head.quoted):
         start -= 1
     while end < len(source) and _goes_on(source, end, Run(tail.source.start, end), quotation, tail.quoted):
         end += 1
-    head, tail = head._replace(source=Run(start, head.source.end)), tail._replace(source=Run(tail.source.start, end))
+    head, tail = (
+        head._replace(source=Run(start, head.source.end)),
+        tail._replace(source=Run(tail.source.start, end)),
+    )
     return Alignment(Run(start, end), [c for c in (head, *changes, tail) if c.quoted.size or c.source.size])
 
 

@@ -16,10 +16,37 @@ _MARKS = re.compile(
     r"|(?<=[\s\[])\*{1,2}\d{2,5}|(?<=[.,;:”\"])[²³¹\u2070-\u2079]{1,3}"
 )
 _PRINTED_MARKS = re.compile(
-    r"\[\d{1,3}\]|\*\d{1,5}|(?<=\n)\d{1,4} ?(?=\n)|^[.,;:”\"’')]{0,3}\d{1,3}(?=[\s.,;])|^\.[”\"’]? \d\d?(?=\s)"
+    r"\[\d{1,3}\]|\*\d{1,5}|(?<=\n)\d{1,4} ?(?=\n)"
+    r"|^[.,;:”\"’')]{0,3}\d{1,3}(?=[\s.,;])|^\.[”\"’]? \d\d?(?=\s)"
 )
+_LIST_NUMBER = re.compile(r"\W{0,9}\d\d?[.)]\s\W{0,9}")
 _CITATION = re.compile(r"\d\s+[A-Z][\w.' ]{1,20}\s\d|\b(?:[Ii]d|[Ii]bid)\.|\b(?:supra|ante|post),|§")
-_CITATION_WORDS = frozenset("v vs at see also cf e g id ibid supra ante post p pp n d th st of quoting citing".split())  # noqa: SIM905
+_CITATION_WORDS = frozenset(
+    [
+        "v",
+        "vs",
+        "at",
+        "see",
+        "also",
+        "cf",
+        "e",
+        "g",
+        "id",
+        "ibid",
+        "supra",
+        "ante",
+        "post",
+        "p",
+        "pp",
+        "n",
+        "d",
+        "th",
+        "st",
+        "of",
+        "quoting",
+        "citing",
+    ]
+)
 # Shapes that a scanner confuses.
 _LOOKALIKES = [("rn", "m"), ("cl", "d"), ("vv", "w"), ("li", "h"), ("ii", "u")]
 _LOOKALIKE_LETTERS = str.maketrans("1i05cbnf", "llosehut")
@@ -31,15 +58,17 @@ def is_allowed(change: Change, quotation: Words, source: Words, *, ocr: bool, cl
         return True
     if not quoted.size:
         return _is_mark(original, source, ocr) or (cleaned_up and is_citation(original, source))
+    if not original.size and "\n\n" in source.gap(original.start):  # a list's numbers are not in its text
+        return _LIST_NUMBER.fullmatch(quotation.around(quoted)) is not None
     return ocr and _is_slip(change, quotation, source)
 
 
 def is_citation(run: Run, source: Words) -> bool:
     """Whether these words are a legal citation, which a "cleaned up" quotation leaves out."""
-    if not 0 < run.size <= 80 or source.negates(run) and "No." not in source.written(run):
+    if not 0 < run.size <= 80 or (source.negates(run) and "No." not in source.written(run)):
         return False
     text = source.around(run)
-    prose = [word for word in re.findall(r"\b[a-z]+\b", text) if word not in _CITATION_WORDS]
+    prose = [word for word in re.findall(r"\b[a-z]+\b", text) if not _CITATION_WORDS.fullmatch(word)]
     return len(prose) * 5 <= run.size and _CITATION.search(text) is not None
 
 
@@ -47,6 +76,8 @@ def _is_mark(run: Run, source: Words, ocr: bool) -> bool:
     if run.size > 12:
         return False
     text = _MARKS.sub(" ", source.around(run))
+    if run.start and len(word := source.keys[run.start - 1]) > 3 and word.isalpha():  # no unit, so no power
+        text = text.lstrip("⁰¹²³⁴⁵⁶⁷⁸⁹")
     if (ocr or source.extracted) and run.start and not source.keys[run.start - 1][-1].isdigit():
         text = _PRINTED_MARKS.sub(" ", text)
     return not Words(text).keys

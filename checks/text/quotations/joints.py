@@ -68,7 +68,9 @@ def is_splice(quoted_gap: str, before: Run, after: Run, source: Words) -> bool:
         return all(_SENTENCE_END.search(source.gap(edge)) for edge in (before.end, after.start))
     if after.start < before.end:
         return True
-    return _SENTENCE_END.search(source.text, source.ends[before.end - 1], source.starts[after.start]) is not None
+    return (
+        _SENTENCE_END.search(source.text, source.ends[before.end - 1], source.starts[after.start]) is not None
+    )
 
 
 def turns_page(before: Run, after: Run, source: Words) -> bool:
@@ -117,7 +119,10 @@ def hidden_negation(before: Run, after: Run, source: Words) -> Run | None:
     *_, last = sentences(source.text, Span(max(start, end - _LONGEST_SENTENCE), end))
     rest = Run(before.end, min(after.start, bisect_left(source.starts, first.end)))
     opening = Run(max(before.end, bisect_left(source.starts, last.start)), after.start)
-    return next((run for run in (rest, opening) if source.negates(run)), None)
+    for run, edge in ((rest, before.end), (opening, after.start)):
+        if source.negates(run) and not _SENTENCE_END.search(source.gap(edge)):
+            return run
+    return None
 
 
 def negation_beside(place: Run, source: Words, *, leading: bool, trailing: bool) -> Run | None:

@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 from checks.text.wording import squeeze
@@ -18,7 +18,7 @@ _WORD = re.compile(
     rf"({_LETTER}+(?:[{_MARKS}]+{_LETTER}*)*(?:(?<=[nN])['’‘ʼ`´][tT](?![^\W_]))?"
     r"|(?:(?<![^\W_])(?<![-.)\]%])[-−–])?"  # a sign, where it cannot be a hyphen
     r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+|(?<![\w.)\]\"”’])\.\d+)(?:\.\d+)*"
-    rf"|[<>=≤≥≠≈±%$€£¥₹°§¶+×÷&→²³¹¼-¾\u2070-\u209f{_UNSPACED}]"
+    rf"|[<>=≤≥≠≈±%$€£¥₹°§¶+×÷&→¼-¾{_UNSPACED}]|[²³¹\u2070-\u209f]+"
     r"|!(?==)|(?<=[A-Za-z])#|(?<!~)~(?=\d)|(?<=\d)[/:](?=\d))"
 )
 _SPELLED = str.maketrans(
@@ -31,6 +31,7 @@ _NEGATIONS = frozenset(
     "hasnt havent hadnt aint nicht kein keine nie ne pas jamais nunca não 不".split()
 )
 _HYPHENS = ("-", "\u2010", "\u2011", "\xad")
+_OPENED_BY = {")": "(", "]": "[", "}": "{", "”": "“", '"': '"'}
 _MOST_PLACES = 5000
 
 
@@ -75,6 +76,20 @@ class Words:
 
     def written(self, run: Run) -> str:
         return squeeze(self.text[self.starts[run.start] : self.ends[run.end - 1]]) if run.size > 0 else ""
+
+    def excerpt(self, run: Run) -> str:
+        """The run as one would quote it: `--flag` keeps its dashes, and brackets come in pairs."""
+        text = self.written(run).replace("\xad", "")
+        before = self.text[max(0, self.starts[run.start] - 4) : self.starts[run.start]]
+        if lead := re.search(r"(?<!\S)[-./]{1,3}\Z", before):
+            text = lead[0] + text
+        if before.endswith('"') and re.match(r'[^"]*\S"(?!\w)', text):
+            text = '"' + text
+        end = self.ends[run.end - 1]
+        for mark in takewhile(_OPENED_BY.__contains__, self.text[end : end + 4]):
+            if text.count(mark) % 2 if mark == '"' else text.count(_OPENED_BY[mark]) > text.count(mark):
+                text += mark
+        return text
 
     def around(self, run: Run) -> str:
         """The run as written, with the gap on each side."""

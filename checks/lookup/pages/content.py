@@ -1,0 +1,61 @@
+"""From a source's bytes to its text."""
+
+import codecs
+import contextlib
+import re
+from hashlib import sha256
+
+from checks.model.documents import Unreadable
+from checks.text.decoding import decode
+from checks.text.html import Content, html_content, markdown_content
+from checks.text.pdf import pdf_pages
+
+MAX_PDF_PAGES = 500
+_SCANNED = 100  # characters: a page with fewer is a picture of text, or blank
+
+
+def content_hash(data: bytes) -> str:
+    return f"sha256:{sha256(data).hexdigest()}"
+
+
+def read_content(data: bytes, name: str, content_type: str = "") -> Content:
+    """Raises Unreadable. The `name` is a path, whose ending counts where no server named the type."""
+    media_type = content_type.partition(";")[0].strip().lower()
+    name = name.lower()
+    if data[:1024].lstrip().startswith(b"%PDF-") or media_type == "application/pdf":
+        return _pdf_content(data)
+    if data.startswith(b"PK\3\4") or media_type.startswith(("image/", "audio/", "video/", "font/")):
+        raise Unreadable("It is not HTML, Markdown, text or PDF.")
+    declared = _as_declared(data, content_type)
+    looks_like_html = re.match(rb"\s*<(?:!doctype )?html", data[:200], re.I)
+    if "html" in media_type or looks_like_html or (not media_type and name.endswith((".html", ".htm"))):
+        return html_content(data if declared is None else declared)
+    try:
+        text = decode(data).text if declared is None else declared.replace("\r\n", "\n")
+    except Unreadable:
+        raise Unreadable("It is not HTML, Markdown, text or PDF, or is too large.") from None
+    if "markdown" in media_type or name.endswith((".md", ".markdown", ".mdx")):
+        return markdown_content(text)
+    return Content(text)
+
+
+def _as_declared(data: bytes, content_type: str) -> str | None:
+    if charset := re.search(r"charset=[\"']?([\w-]+)", content_type, re.I):
+        with contextlib.suppress(LookupError, ValueError):
+            name = codecs.lookup(charset[1]).name
+            if name not in ("punycode", "idna", "utf-7", "unicode-escape", "raw-unicode-escape"):
+                # Browsers read Latin-1 as Windows-1252, and pages rely on it.
+                return data.decode("cp1252" if name == "iso8859-1" else name).removeprefix("\ufeff")
+    return None
+
+
+def _pdf_content(data: bytes) -> Content:
+    try:
+        pages = pdf_pages(data, MAX_PDF_PAGES)
+    except Unreadable as error:
+        raise Unreadable(
+            str(error).partition(". ")[0].rstrip(".") + "."
+        ) from None  # its advice is for authors
+    blank = sum(len(page.strip()) < _SCANNED for page in pages)
+    scanned = not all(map(str.strip, pages)) if len(pages) < 5 else blank * 5 > len(pages)
+    return Content("\n\f".join(pages), signs=["scanned"] * scanned, extracted=True)

@@ -1,0 +1,134 @@
+"""One web page, from the cache or from its server."""
+
+import asyncio
+import json
+import time
+import zlib
+from enum import StrEnum
+from typing import NamedTuple
+
+from checks.lookup.http import MAX_BYTES, NoNetwork, NoSuchDomain, Reply
+from checks.lookup.pages import obstacles
+from checks.lookup.pages.content import content_hash, read_content
+from checks.lookup.session import Session, Unreachable
+from checks.model.documents import Unreadable
+from checks.text.addresses import host_of, path_of
+from checks.text.html import Content
+
+KEPT_SECONDS = 30 * 86400
+_ACCEPT = "text/html,application/xhtml+xml,application/pdf;q=0.9,text/*;q=0.8,*/*;q=0.5"
+_GLANCE_BYTES = 100_000  # enough to recognise a wall
+
+
+class Outcome(StrEnum):
+    READ = "read"
+    DEAD = "dead"
+    BLOCKED = "blocked"
+    OFFLINE = "offline"
+
+
+_FRESH_SECONDS = {Outcome.READ: 12 * 3600, Outcome.DEAD: 120}
+
+
+class Page(NamedTuple):
+    outcome: Outcome
+    cause: str = ""  # of any other outcome than READ, or of having no content
+    content: Content | None = None
+    content_hash: str | None = None
+    url: str = ""  # after redirects
+    moved_to: str | None = None
+    validators: dict[str, str] | None = None  # the headers that ask "has it changed?"
+    whole: bool = True  # False where only the link was checked
+    fetched: float = 0
+    day: str = ""
+
+    @property
+    def age(self) -> float:
+        return time.time() - self.fetched
+
+    @property
+    def is_fresh(self) -> bool:
+        return self.age < _FRESH_SECONDS[self.outcome]
+
+
+def cache_key(kind: str, name: str, session: Session) -> str:
+    """What was read from a private network is never served to a run that may not reach it."""
+    reach = (
+        None
+        if session.services.public_pull_request
+        else session.environment.text("CITEWARDEN_ALLOW_NETWORKS")
+    )
+    return f"{kind}:1:{reach or ''}:{name}"
+
+
+def kept_page(url: str, session: Session) -> Page | None:
+    """What the address last showed for certain, however long ago."""
+    if (kept := session.store.get(cache_key("page", url, session))) is None:
+        return None
+    try:
+        outcome, cause, content, *rest = json.loads(zlib.decompress(kept))
+    except zlib.error:
+        return None
+    return Page(Outcome(outcome), cause, content and Content(*content), *rest)
+
+
+async def fetch_page(url: str, kept: Page | None, session: Session, *, whole: bool) -> Page:
+    known = kept if kept and kept.validators and kept.whole >= whole else None
+    headers = {"Accept": _ACCEPT, **((known and known.validators) or {})}
+    try:
+        max_bytes = MAX_BYTES if whole else _GLANCE_BYTES
+        reply = await session.http.request(url, headers=headers, max_bytes=max_bytes, accept_part=True)
+        if reply.status == 304 and known and reply.url != known.url:  # another page answered for ours
+            return await fetch_page(url, None, session, whole=whole)
+        page = known if reply.status == 304 and known else await page_from(url, reply, whole=whole)
+        page = page._replace(url=reply.url, moved_to=_moved_to(url, reply))
+    except NoSuchDomain as error:
+        page = Page(Outcome.DEAD, str(error))
+    except Unreachable as error:
+        page = Page(Outcome.OFFLINE if isinstance(error, NoNetwork) else Outcome.BLOCKED, str(error))
+    page = page._replace(fetched=time.time(), day=session.today.isoformat())
+    if page.outcome in _FRESH_SECONDS:
+        packed = zlib.compress(json.dumps(page).encode(), 1)
+        session.store.put(cache_key("page", url, session), packed, KEPT_SECONDS)
+    return page
+
+
+async def page_from(url: str, reply: Reply, *, whole: bool = True) -> Page:
+    if cause := obstacles.refusal(url, reply):
+        return Page(Outcome.BLOCKED, cause)
+    if reply.status in (404, 410):
+        return Page(Outcome.DEAD, f"{host_of(reply.url)} answers {reply.status} for it")
+    questions = {"If-None-Match": "ETag", "If-Modified-Since": "Last-Modified"}
+    validators = {
+        ask: value for ask, name in questions.items() if _is_plain(value := reply.headers.get(name, ""))
+    }
+    page = Page(Outcome.READ, validators=validators, whole=whole)
+    arguments = reply.body, path_of(reply.url), reply.headers.get("Content-Type", "text/plain")
+    if not whole and (reply.truncated or "html" not in arguments[2]):
+        return page
+    try:
+        slow = len(reply.body) > 500_000
+        content = await asyncio.to_thread(read_content, *arguments) if slow else read_content(*arguments)
+    except Unreadable as error:
+        return page._replace(cause="It is over the size limit." if reply.truncated else str(error))
+    if reply.truncated or reply.status == 206:
+        content = content._replace(signs=[*content.signs, "cut"])
+    if cause := obstacles.wall(url, reply, content):
+        page = page._replace(outcome=Outcome.BLOCKED, cause=cause)
+    return page._replace(content=content, content_hash=content_hash(reply.body)) if whole else page
+
+
+def _is_plain(value: str) -> bool:
+    return 0 < len(value) < 500 and value.isascii() and value.isprintable()
+
+
+def _moved_to(url: str, reply: Reply) -> str | None:
+    """Where the permanent redirects lead, up to the first that is not permanent."""
+    target = None
+    for status, location in reply.redirects:
+        if status not in (301, 308):
+            break
+        target = location
+    if not target or target.rstrip("/") == url.rstrip("/") or obstacles.is_login(target):
+        return None
+    return None if obstacles.is_front_page(target) and not obstacles.is_front_page(url) else target

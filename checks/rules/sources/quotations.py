@@ -1,0 +1,174 @@
+"""Rules on quotations, whatever kind of source was read."""
+
+from collections.abc import Iterator
+
+from checks.model.evidence import Difference, Evidence, QuoteMatch, QuoteVerdict
+from checks.model.findings import Problem, Severity
+from checks.model.spans import Fix, Syntax
+from checks.rules.registry import Context, rule
+from checks.text.wording import counted, quoted
+
+_DIFFERENCES_SHOWN = 3
+_PASSAGE_SHOWN = 400  # characters
+
+
+@rule("quote-not-found", Severity.ERROR)
+def quote_not_found(evidence: Evidence, context: Context) -> Iterator[Problem]:
+    """A quotation that is not in its source.
+
+    Why: Quotation marks promise the source's own words. A summary inside them puts words in its mouth.
+
+    This is reported only when the whole source was read. Case, spacing, markup and punctuation that
+    carries no meaning are ignored.
+
+    Bad (notes.md):
+        The vendor promises that "nothing is ever shared with third parties" [1].
+
+        ## Sources
+
+        1. Example Docs. "Log retention". https://docs.example.com/retention
+
+    Good (notes.md):
+        The vendor promises that "audit logs are retained for 30 days" [1].
+
+        ## Sources
+
+        1. Example Docs. "Log retention". https://docs.example.com/retention
+    """
+    for match in _judged(evidence, QuoteVerdict.NOT_FOUND):
+        closest = f" The closest passage is {quoted(match.passage, _PASSAGE_SHOWN)}." if match.passage else ""
+        advice = "Quote its own words, or cite the source that has these."
+        yield Problem(
+            match.quotation.span,
+            f"This quotation is not in the source.{closest} {advice}",
+            link=evidence.link,
+        )
+
+
+@rule("quote-altered", Severity.ERROR)
+def quote_altered(evidence: Evidence, context: Context) -> Iterator[Problem]:
+    """A quotation whose words differ from the source's.
+
+    Why: One changed digit or one dropped "not" reverses a claim, and still looks right.
+
+    Words dropped inside a sentence count, unless an ellipsis marks the place. Edits in square brackets are
+    allowed if they change no negation and no number. The source's own words are suggested.
+
+    Bad (notes.md):
+        The vendor promises that "audit logs are retained for 90 days" [1].
+
+        ## Sources
+
+        1. Example Docs. "Log retention". https://docs.example.com/retention
+
+    Good (notes.md):
+        The vendor promises that "[a]udit logs are retained for 30 days" [1].
+
+        ## Sources
+
+        1. Example Docs. "Log retention". https://docs.example.com/retention
+    """
+    for match in _judged(evidence, QuoteVerdict.ALTERED):
+        shown = [_described(difference) for difference in match.differences[:_DIFFERENCES_SHOWN]]
+        if others := len(match.differences) - len(shown):
+            shown.append(f"and there {'is' if others == 1 else 'are'} {counted(others, 'more difference')}")
+        message = (
+            f"The source says {quoted(match.passage, _PASSAGE_SHOWN)}. The quotation {'; '.join(shown)}."
+        )
+        fix = _correction(match, "Quote the source's own words", context)
+        yield Problem(match.quotation.span, f"{message} Quote it exactly.", fix, evidence.link)
+
+
+@rule("quote-spliced", Severity.WARNING)
+def quote_spliced(evidence: Evidence, context: Context) -> Iterator[Problem]:
+    """A quotation that joins separate sentences with no ellipsis, or whose ellipsis hides a negation.
+
+    Why: Every word is the source's, but the reader cannot see what was left out between them.
+
+    The ellipses are suggested if the pieces are in the source's order.
+
+    Bad (notes.md):
+        It says that "Audit logs are retained for 30 days. Exports are encrypted at rest." [1]
+
+        ## Sources
+
+        1. Example Docs. "Log retention". https://docs.example.com/retention
+
+    Good (notes.md):
+        It says that "Audit logs are retained for 30 days. ... Exports are encrypted at rest." [1]
+
+        ## Sources
+
+        1. Example Docs. "Log retention". https://docs.example.com/retention
+    """
+    for match in _judged(evidence, QuoteVerdict.SPLICED):
+        message = (
+            "This quotation joins passages that stand apart in the source. Mark each gap with an ellipsis."
+        )
+        if not match.correction:
+            message = (
+                "This quotation joins passages that the source has in another order. Quote them separately."
+            )
+        fix = _correction(match, "Mark the gaps with ellipses", context)
+        yield Problem(match.quotation.span, message, fix, evidence.link)
+    for match in _judged(evidence, QuoteVerdict.HIDES_NEGATION):
+        hidden = "".join(f": the source has {quoted(words)} there" for _, words in match.differences[:1])
+        message = f"A gap in this quotation hides a negation{hidden}. Restore it, if it bears on the meaning."
+        yield Problem(match.quotation.span, message, link=evidence.link)
+
+
+@rule("quote-drifted", Severity.WARNING)
+def quote_drifted(evidence: Evidence, context: Context) -> Iterator[Problem]:
+    """A quotation that the page had when it was cited, and has since lost.
+
+    Why: The author was right, but a reader who follows the link will not find the words, and the fact
+    may have changed with them.
+
+    The proof is the Wayback Machine's capture nearest the access date.
+
+    Bad (notes.md):
+        The vendor promised that "audit logs are retained for 14 days" [1].
+
+        ## Sources
+
+        1. Example Docs. "Log retention". Retrieved 2025-12-01. https://docs.example.com/retention
+
+    Good (notes.md):
+        The vendor promises that "audit logs are retained for 30 days" [1].
+
+        ## Sources
+
+        1. Example Docs. "Log retention". Retrieved 2026-01-20. https://docs.example.com/retention
+    """
+    for match in _judged(evidence, QuoteVerdict.DRIFTED):
+        now = f"now says {quoted(match.passage, _PASSAGE_SHOWN)}" if match.differences else "no longer has it"
+        message = (
+            f"This quotation is in the archived copy nearest the access date, but the page {now}. "
+            "Quote the page as it stands, or cite the archived copy."
+        )
+        fix = _correction(match, "Quote the page as it stands", context)
+        yield Problem(match.quotation.span, message, fix, match.link)
+
+
+def _judged(evidence: Evidence, verdict: QuoteVerdict) -> Iterator[QuoteMatch]:
+    return (match for match in evidence.quotes if match.verdict is verdict)
+
+
+def _described(difference: Difference) -> str:
+    if not difference.source:
+        return f"adds {quoted(difference.quoted, 80)}"
+    if not difference.quoted:
+        return f"drops {quoted(difference.source, 80)}"
+    return f"has {quoted(difference.quoted, 80)} for {quoted(difference.source, 80)}"
+
+
+def _correction(match: QuoteMatch, title: str, context: Context) -> Fix | None:
+    if not (text := match.correction):
+        return None
+    quotation = match.quotation
+    mark = context.document.text[quotation.span.start - 1 : quotation.span.start]
+    if quotation.syntax is not Syntax.JSON_STRING and mark in ('"', "“"):
+        text = text.translate(str.maketrans('"“”', "'‘’"))  # these would close the quotation early
+    if quotation.syntax is Syntax.MARKDOWN:
+        text = text.replace(" | ", ": ")  # and this, a table's cell
+    return Fix(title, (quotation.rewritten(text),), safe=False)

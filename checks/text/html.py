@@ -1,0 +1,125 @@
+"""The text that a reader sees in HTML or Markdown: all of it, with no guess at the main content."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborHTMLParser
+
+from checks.text.wording import shorten
+
+# Parsing is quadratic in the depth of nesting, which a page chooses.
+_MOST_ELEMENTS = 80_000
+_BLOCK, _CELL, _LINE, _HEADING = "\1\2\3\4"
+_BLOCKS = (
+    "address,article,aside,blockquote,button,caption,center,dd,details,dialog,div,dl,dt,fieldset,figcaption,"
+    "figure,footer,form,header,hr,legend,li,main,nav,noscript,ol,option,p,pre,section,summary,table,tr,ul,"
+    "[data-as=p],h1,h2,h3,h4,h5,h6"
+)
+_UNSEEN = ["script", "style", "template", "title", "iframe", "annotation", "rt", "rp"]
+_SIGNS = {
+    "script": "script[src],script:not([type]),script[type*=javascript],script[type=module]",
+    "empty app": "#root:empty,#app:empty,#__next:empty,#__nuxt:empty,#___gatsby:empty,app-root,main:empty",
+    "password": "input[type=password]",
+    "forwarding": "meta[http-equiv=refresh i][content*=url i]",
+    "paper": "meta[name=citation_title],meta[name=citation_doi]",
+    "paywall": "[class*=paywall i],[id*=paywall i],meta[property='article:content_tier'][content=locked]",
+}
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_COMPONENT = re.compile(r"( *)<(/?)[A-Z][\w.]*(?:\s[^<>]*)?> *")
+_FRONT_MATTER = re.compile(r"---\n(?=\w+:)(.{0,5000}?)\n---\n", re.S)
+
+
+class Content(NamedTuple):
+    text: str  # blocks are parted by a blank line, and a row's cells by " | "
+    title: str = ""
+    headings: Sequence[tuple[int, str]] = ()  # each with its offset in the text
+    signs: Sequence[str] = ()  # of not being the whole source: the keys of `_SIGNS`, "cut" and "scanned"
+    markup: str = ""  # Markdown as written, which may be quoted too
+    extracted: bool = False  # from a PDF
+
+
+def html_content(html: str | bytes) -> Content:
+    """Bytes are read in the encoding that they declare."""
+    signs = []
+    if len(html) > 3 * _MOST_ELEMENTS:
+        tags = re.finditer(r"<[A-Za-z]", html if isinstance(html, str) else html.decode("latin-1"))
+        if beyond := next(islice(tags, _MOST_ELEMENTS, None), None):
+            html, signs = html[: beyond.start()], ["cut"]
+    tree = LexborHTMLParser(html, encoding=True)
+    if tree.css_first(",".join(_SIGNS.values())):
+        signs += [sign for sign, selector in _SIGNS.items() if tree.css_first(selector)]
+    if "script" in signs and tree.scripts_contain('"isAccessibleForFree":false'):
+        signs.append("paywall")
+    title = node.text() if (node := tree.css_first("title")) else ""
+    tree.strip_tags(_UNSEEN)
+    _mark_structure(tree)
+    text, headings = _laid_out(tree.body.text() if tree.body else "")
+    return Content(text, shorten(title or next((name for _, name in headings), ""), 300), headings, signs)
+
+
+def markdown_content(markdown: str) -> Content:
+    import pyromark
+
+    body, title = markdown, None
+    if front_matter := _FRONT_MATTER.match(markdown):
+        body = markdown[front_matter.end() :]
+        title = re.search(r"^title:(.+)", front_matter[1], re.M)
+    options = pyromark.Options
+    extensions = options.ENABLE_TABLES | options.ENABLE_FOOTNOTES | options.ENABLE_STRIKETHROUGH
+    extensions |= options.ENABLE_TASKLISTS | options.ENABLE_GFM | options.ENABLE_HEADING_ATTRIBUTES
+    content = html_content(pyromark.html("\n".join(_without_components(body)), options=extensions))
+    return content._replace(
+        title=title[1].strip(" \"'") if title else content.title, signs=(), markup=markdown
+    )
+
+
+def _without_components(markdown: str) -> Iterator[str]:
+    """MDX indents Markdown inside tags such as `<Note>`, which would turn it into code or raw HTML."""
+    indents: list[int] = []
+    fenced = False
+    for line in markdown.split("\n"):
+        fenced ^= line.lstrip().startswith(("```", "~~~"))
+        if fenced or not (tag := _COMPONENT.fullmatch(line)):
+            yield line[min(indents[-1], len(line) - len(line.lstrip(" "))) :] if indents else line
+            continue
+        if tag[2]:
+            del indents[-1:]
+        elif not line.rstrip().endswith("/>"):
+            indents.append(len(tag[1]) + 2)
+        title = re.search(r'\btitle="([^"]*)"', line)
+        yield f"\n###### {title[1]}\n" if title else ""
+
+
+def _mark_structure(tree: LexborHTMLParser) -> None:
+    """Writes the layout into the text as control characters, which survive the collapsing of spaces."""
+    for node in tree.css("sup:not(sup sup)"):
+        raised = node.text(strip=True)
+        if re.fullmatch(r"\[.{1,20}\]", raised) or (len(raised) < 9 and node.css_first("a[href]")):
+            node.remove()  # a note's number
+        elif raised.isdecimal():
+            node.replace_with(raised.translate(_RAISED))
+    for node in tree.css("br"):
+        node.insert_after(_LINE)
+    for node in tree.css("td,th"):
+        node.insert_after(_CELL)
+    for node in tree.css(_BLOCKS):
+        node.insert_before(_BLOCK + _HEADING * (node.tag in ("h1", "h2", "h3", "h4", "h5", "h6", "summary")))
+        node.insert_after(_BLOCK)
+    for node in tree.css("pre:not(pre pre)"):
+        node.replace_with(node.text().replace("\n", _LINE))
+
+
+def _laid_out(marked: str) -> tuple[str, list[tuple[int, str]]]:
+    blocks, headings = [], []
+    offset, in_heading = 0, False
+    for block in " ".join(marked.split()).split(_BLOCK):
+        in_heading |= block.startswith(_HEADING)
+        if block := block.strip(f" {_CELL}{_LINE}{_HEADING}\u200b"):
+            block = block.replace(f"{_CELL} ", _CELL).replace(_CELL, " | ").replace(_LINE, "\n")
+            if in_heading:
+                headings.append((offset, shorten(block.strip("¶#§\u200b"), 300)))
+            blocks.append(block)
+            offset, in_heading = offset + len(block) + 2, False
+    return "\n\n".join(blocks), headings
