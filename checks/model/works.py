@@ -87,7 +87,16 @@ class Match(NamedTuple):
     identifier: Identifier | None = None  # as cited; None after a search
     work: Work | None = None
     discrepancies: tuple[Discrepancy, ...] = ()
-    sure: bool = False  # nothing else could be meant
+    sure: bool = False  # the reference leaves no doubt about which work it means
+    hides_retraction: bool = False
+    outage: Exception | None = None
+
+    @property
+    def is_surely_retracted(self) -> bool:
+        """arXiv notes a withdrawal only in free text, and a search may have found a namesake."""
+        if not (self.hides_retraction and self.work and (self.identifier or self.sure)):
+            return False
+        return self.work.identifier.scheme is Scheme.DOI and self.work.standing != "partly retracted"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -1,0 +1,138 @@
+"""Decides whether a reference and a record are the same work, and where they differ."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from checks.lookup.works.details import resembles_venue, venue_differs, venue_in, year_agrees, years_in
+from checks.lookup.works.names import Agreement, compare_authors, in_the_style_of, names_people
+from checks.lookup.works.references import Reference, authors_in
+from checks.lookup.works.titles import find_title, likeness, same_title
+from checks.model.citations import Citation
+from checks.model.works import BibEntry, Discrepancy, Part, Work
+from checks.text.words import content_words
+
+_REWORDED = 0.5  # likeness of two titles by the same authors, above which one is a slip for the other
+_NEARLY_SAME = 0.7  # the same, where the authors cannot be compared
+_SHORT_TITLE = 4  # words; "Machine Learning" is a chapter, a journal and a part of many titles
+_COLLECTIONS = {"book", "edited-book", "monograph", "reference-book", "proceedings", "journal-issue"}
+
+
+class Comparison(NamedTuple):
+    same_title: bool = False
+    authors: Agreement = Agreement.UNKNOWN
+    other_work: bool = False
+    discrepancies: tuple[Discrepancy, ...] = ()
+
+
+def compare(citation: Citation, reference: Reference, work: Work) -> Comparison:
+    if _is_part_of(citation, reference, work):
+        return Comparison()
+    aligned = _aligned(reference, work)
+    reference = aligned or reference
+    authors = compare_authors(reference.authors, work)
+    if (
+        not aligned
+        and authors is Agreement.NONE
+        and not reference.is_formal
+        and not names_people(reference.authors)
+    ):
+        authors = Agreement.UNKNOWN
+    differences = []
+    if not aligned and _names_a_title(reference, work, authors):
+        if _is_other_work(reference, work, authors):
+            return Comparison(False, authors, other_work=True)
+        differences.append(Discrepancy(Part.TITLE, reference.title, work.titles[0]))
+    if authors in (Agreement.NONE, Agreement.PARTLY):
+        correction = in_the_style_of(reference.authors, work.authors, bibtex=isinstance(citation, BibEntry))
+        differences.append(Discrepancy(Part.AUTHORS, reference.authors, correction))
+    if aligned or reference.is_formal or authors is not Agreement.UNKNOWN:
+        differences += _details(citation, reference, work)
+    return Comparison(aligned is not None, authors, False, tuple(differences))
+
+
+def cited_venue(citation: Citation, reference: Reference) -> str:
+    if isinstance(citation, BibEntry):
+        return citation.venue.value if citation.venue else ""
+    return venue_in(reference.rest)
+
+
+def _aligned(reference: Reference, work: Work) -> Reference | None:
+    """The reference as it reads once the record shows where its title is; None if it has another."""
+    if any(same_title(reference.title, title) for title in work.titles):
+        return reference
+    text = reference.text
+    for title in work.titles:
+        if not (found := find_title(title, text)):
+            continue
+        is_short = len(title.split()) <= _SHORT_TITLE
+        if reference.is_formal and is_short and found.start > text.find(reference.title) + 1:
+            continue
+        authors = reference.authors if text == reference.title else authors_in(text[: found.start])
+        return Reference(text, authors, found.of(text), text[found.end :], reference.is_formal)
+    return None
+
+
+def _is_part_of(citation: Citation, reference: Reference, work: Work) -> bool:
+    """A chapter may be cited with the DOI of its book."""
+    within = cited_venue(citation, reference) + " | " + reference.rest
+    return work.type in _COLLECTIONS and any(
+        find_title(title, within) or same_title(cited_venue(citation, reference), title)
+        for title in work.titles
+    )
+
+
+def _names_a_title(reference: Reference, work: Work, authors: Agreement) -> bool:
+    """Whether the reference gives a title that can be held against the record's."""
+    cited = content_words(reference.title)
+    if not cited or not work.titles or resembles_venue(reference.title, work):
+        return False
+    if all(_is_latin(title) != _is_latin(reference.title) for title in work.titles):
+        return authors is Agreement.NONE  # it may be a translation
+    if authors is Agreement.NONE or _likeness(reference, work) >= _NEARLY_SAME:
+        return True
+    # A short name such as "BERT" or "Transformer architecture" is a label, not a wrong title.
+    if len(cited) < _SHORT_TITLE and (not reference.is_formal or _is_described_by(cited, work)):
+        return False
+    return reference.is_formal or (reference.title[0].isupper() and not _is_described_by(cited, work))
+
+
+def _is_other_work(reference: Reference, work: Work, authors: Agreement) -> bool:
+    if authors is Agreement.NONE:
+        return True
+    cited = content_words(reference.title)
+    if authors is Agreement.UNKNOWN:
+        return _likeness(reference, work) < _NEARLY_SAME and not _is_described_by(cited, work)
+    if work.is_preprint and set(cited) & set(content_words(" ".join(work.titles))):
+        return False  # papers are often renamed on their way into print
+    return _likeness(reference, work) < _REWORDED
+
+
+def _details(citation: Citation, reference: Reference, work: Work) -> Iterator[Discrepancy]:
+    venue = cited_venue(citation, reference)
+    before = reference.text.partition(reference.title)[0] if reference.title else reference.text
+    years = [span.of(before) for span in years_in(before)]
+    if not years and citation.published:
+        years = [span.of(citation.published.value) for span in years_in(citation.published.value)]
+    if not (years and before.strip()):
+        years += [span.of(reference.rest) for span in years_in(reference.rest)]
+    where = venue or reference.rest.partition("|")[0]
+    if years and work.years and not any(year_agrees(int(year), where, work) for year in years):
+        yield Discrepancy(Part.YEAR, years[0], str(work.years[0]))
+    if venue and venue_differs(venue, work):
+        yield Discrepancy(Part.VENUE, venue, work.venues[0])
+
+
+def _likeness(reference: Reference, work: Work) -> float:
+    return max(likeness(reference.title, title) for title in work.titles)
+
+
+def _is_described_by(cited: list[str], work: Work) -> bool:
+    """Whether nearly all the words are the record's own, as in a paraphrase of its title."""
+    families = (author.family for author in work.authors)
+    own = {word[:6] for word in content_words(" ".join([*work.titles, work.abstract, *families]))}
+    return 4 * sum(word[:6] in own for word in cited) >= 3 * len(cited)
+
+
+def _is_latin(text: str) -> bool:
+    letters = "".join(content_words(text))
+    return 2 * sum(map(str.isascii, letters)) > len(letters)

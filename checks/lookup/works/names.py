@@ -1,0 +1,186 @@
+"""Compares a list of authors, in any style, with a record's."""
+
+import re
+from collections.abc import Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from rapidfuzz.distance import OSA
+
+from checks.model.works import Author, Work
+from checks.text.wording import listed
+from checks.text.words import fold, words
+
+PARTICLES = r"van|von|de[lnr]?|della|d[aiou]s?|l[ae]|te[nr]|bin|ibn|[ae]l|zu|y"
+_FILLERS = re.compile(rf"{PARTICLES}|jr|sr|ii|iii|dr|prof|phd|md|by|see|also|cf|eds?|editors?")
+_AND_OTHERS = re.compile(r"\bet\.? al\b\.?|\band (?:\d+ )?(?:others|colleagues)\b|\.\s?\.\s?\.|…", re.I)
+_SEPARATOR = re.compile(r"[,;&]|\b(?:and|AND|und|with)\b")
+_GROUP = re.compile(
+    r"\b(?:universit\w+|institut\w+|research|labs?|laborator\w+|team|group|consortium|collaborat\w+|inc|ltd|ai"
+    r"|committee|association|society|foundation|organi[sz]ation|department|faculty|school|college|cent(?:er|re)"
+    r"|press|journal|proceedings|conference|library|council|agency|initiative|project|network|panel|office"
+    r"|investigators|authors?|contributors|staff|anonymous|unknown|various|scholar|medicine|sciences?|of|the"
+    r"|arxiv|\w+rxiv|pubmed|researchgate|sciencedirect|nature|springer|elsevier|wiley|ieee|acm|acl|ssrn|zenodo"
+    r"|google|deepmind|openai|anthropic|meta|facebook|microsoft|nvidia|ibm|amazon|apple|intel|salesforce"
+    r"|alibaba|baidu|tencent|deepseek|hugging|stanford|berkeley|harvard|oxford|cambridge|princeton|mellon)\b",
+    re.IGNORECASE,
+)
+_MOST_NAMED = 20  # in a correction, before "et al."
+_MOST_COMPARED = 100
+
+
+class Agreement(Enum):
+    UNKNOWN = auto()  # one side names no people
+    SAME = auto()
+    PARTLY = auto()
+    NONE = auto()
+
+
+class _Name(NamedTuple):
+    words: list[str]
+    initials: set[str]
+
+
+def names_people(written: str) -> bool:
+    """Whether this can only be a list of people. "Hugging Face" and a lone "Smith" leave doubt."""
+    names = _names(written)
+    if not names or not all(_is_like_a_name(part) for part in _parts(written)):
+        return False
+    return (
+        bool(_AND_OTHERS.search(written))
+        or any(name.initials for name in names)
+        or (len(names) > 1 and not _GROUP.search(written))
+    )
+
+
+def compare_authors(written: str, work: Work) -> Agreement:
+    names = _names(written)
+    recorded = [_Recorded(author) for author in work.authors]
+    if not names or not recorded or not all(map(_is_like_a_name, _parts(written))):
+        return Agreement.UNKNOWN
+    fits = [[index for index, author in enumerate(recorded) if author.fits(name)] for name in names]
+    if not any(
+        recorded[index].confirms(name) for name, fit in zip(names, fits, strict=True) for index in fit
+    ):
+        if _names_a_body(written, work) or not any(author.is_comparable for author in recorded):
+            return Agreement.UNKNOWN
+        return Agreement.NONE
+    strangers = [name for name, fit in zip(names, fits, strict=True) if not fit and name.words[0].isascii()]
+    if any(not _GROUP.search(" ".join(name.words)) for name in strangers):
+        return Agreement.PARTLY
+    # A list may stop early, but it may not pass over somebody.
+    cited = {index for fit in fits for index in fit}
+    last = max(min(fit) for fit in fits if fit)
+    skips = any(index not in cited and recorded[index].is_person for index in range(last))
+    return (
+        Agreement.PARTLY if skips and len(names) > 1 and not _AND_OTHERS.search(written) else Agreement.SAME
+    )
+
+
+def in_brief(authors: Sequence[Author]) -> str:
+    families = [author.family for author in authors]
+    return f"{', '.join(families[:3])} et al." if len(families) > 4 else listed(families)
+
+
+def in_the_style_of(written: str, authors: Sequence[Author], *, bibtex: bool) -> str:
+    """Without a final full stop, which the reference has already."""
+    if bibtex:
+        names = [", ".join(filter(None, author)) for author in authors[:_MOST_COMPARED]]
+        return " and ".join(names + ["others"] * (len(authors) > _MOST_COMPARED))
+    if re.match(r"[^,.]+, \w\b", written):
+        pattern, last = "{family}, {dotted}", ", & "
+    elif re.match(r"[^,.]+ [A-Z]{1,3}(?:,| et|$)", written):
+        pattern, last = "{family} {letters}", ", "
+    elif re.match(r"\w\.", written):
+        pattern, last = "{dotted} {family}", " and "
+    else:
+        pattern, last = "{given} {family}" if " " in _parts(written)[0] else "{family}", " and "
+    shown = len(_names(written)) if _AND_OTHERS.search(written) else _MOST_NAMED
+    names = []
+    for family, given in authors[:shown]:
+        letters = [part[0].upper() for part in re.findall(r"[^\W\d_]+", given)]
+        dotted = " ".join(f"{letter}." for letter in letters)
+        names.append(pattern.format(family=family, given=given, dotted=dotted, letters="".join(letters)))
+    *first, final = (name.strip(", ") for name in names)
+    if len(authors) > shown:
+        return ", ".join([*first, final]) + " et al"
+    return (", ".join(first) + last + final if first else final).rstrip(".")
+
+
+class _Recorded:
+    """Registries often swap or merge given and family names, so any word of a name may be either."""
+
+    def __init__(self, author: Author) -> None:
+        family, given = _words(author.family), _words(author.given)
+        self._all = {*family, *given, "".join(family), "".join(given)}
+        self._family = {*family, "".join(family)}
+        self._starts = [word[0] for word in given + family]
+        self._given_starts = set(self._starts if len(family) > 1 else self._starts[: len(given)])
+        self.is_person = bool(given) and len("".join(family)) > 2 and not _GROUP.search(author.family)
+        self.is_comparable = "".join(family).isascii() and bool(given or not _GROUP.search(author.family))
+
+    def fits(self, name: _Name) -> bool:
+        shared = [word for word in name.words if self._has(word, self._all)]
+        return len(shared) == len(name.words) or self._has_family_of(name) or "".join(name.words) in self._all
+
+    def confirms(self, name: _Name) -> bool:
+        """More than a common surname or a common first name."""
+        others = {word[0] for word in name.words if not self._has(word, self._family)} | name.initials
+        if self._has_family_of(name):
+            return not others or not self._given_starts or not others.isdisjoint(self._given_starts)
+        return not name.initials.isdisjoint(self._starts)
+
+    def _has_family_of(self, name: _Name) -> bool:
+        return any(self._has(word, self._family) for word in (*name.words, "".join(name.words)))
+
+    @staticmethod
+    def _has(word: str, known: set[str]) -> bool:
+        return word in known or (
+            len(word) > 5 and any(OSA.distance(word, other, score_cutoff=1) <= 1 for other in known)
+        )
+
+
+def _parts(written: str) -> list[str]:
+    parts = (part.strip(" .:") for part in _SEPARATOR.split(_AND_OTHERS.sub(",", written)))
+    return [part for part in parts if part][: 2 * _MOST_COMPARED]
+
+
+def _names(written: str) -> list[_Name]:
+    """In "Smith, Jane" each half counts as a name, since "Smith, Jones" looks the same."""
+    names: list[_Name] = []
+    for part in _parts(written):
+        tokens = re.findall(r"[^\W\d_]+(?:['’][^\W\d_]+)?", part)
+        shouted = part.isupper() and max(map(len, tokens), default=0) > 3
+        initials = [t for t in tokens if len(t) == 1 or (t.isupper() and len(t) <= 4 and not shouted)]
+        whole = _words(" ".join(token for token in tokens if token not in initials))
+        whole = [word for word in whole if not _FILLERS.fullmatch(word)] or [
+            word for word in whole if re.fullmatch(PARTICLES, word)
+        ]
+        letters = set(fold("".join(initials)))
+        if whole:
+            names.append(_Name(whole, letters))
+        elif names:
+            names[-1].initials.update(letters)
+    return names
+
+
+def _words(name: str) -> list[str]:
+    """Müller is also spelled Mueller."""
+    return words(re.sub(r"(?<=[aou])e|['’]", "", fold(name)))
+
+
+def _is_like_a_name(part: str) -> bool:
+    """As opposed to a piece of a sentence. Some registries and exports write a whole name in lower case."""
+    tokens = [token for token in part.split() if not _FILLERS.fullmatch(token.strip("().").lower())]
+    lower = sum(token.islower() and len(token) > 2 for token in tokens)
+    return lower == 0 or len(tokens) <= 2 or bool(_GROUP.search(part) and lower <= 2)
+
+
+def _names_a_body(written: str, work: Work) -> bool:
+    """Whether it credits an organisation, a site or a journal, as the evidence standard allows."""
+    if names_people(written):
+        return False
+    bodies = set(words(" ".join([*work.venues, *work.bodies, *work.titles])))
+    return bool(_GROUP.search(written) or re.search(r"[a-z][A-Z]|\d|\.[a-z]", written)) or bodies.issuperset(
+        words(written)
+    )

@@ -1,0 +1,44 @@
+"""Which citations without an identifier are clearly papers. Web pages, software and standards are not."""
+
+import re
+
+from checks.lookup.works.details import VENUE_SIGNS, years_in
+from checks.lookup.works.names import names_people
+from checks.lookup.works.references import Reference, reference_of
+from checks.model.citations import Citation
+from checks.model.works import BibEntry
+
+# Much of machine learning is published where Crossref does not reach.
+MOSTLY_ON_ARXIV = r"\b(?:arXiv|CoRR|NeurIPS|NIPS|ICLR|ICML|COLT|AISTATS|[JTP]MLR|Neural Information|Learning Representations)"
+_PAPER_TYPES = {"article", "inproceedings", "conference"}
+_SIGNS_OF_A_PAPER = re.compile(
+    rf"(?i:{VENUE_SIGNS}|\bvol\. ?\d|\bpp\. ?\d|\bpreprint)|{MOSTLY_ON_ARXIV}|\d ?\(\d+\)[,:.]|\d;\d|, \d+, \d+[-–]\d"
+    r"|\b(?:CVPR|[IE]CCV|AAAI|IJCAI|N?A?ACL|EMNLP|KDD|SIG[A-Z]{2,5}|SOSP|[ON]SDI|PLDI|POPL|ICSE|VLDB)\b"
+)
+_NOT_INDEXED = re.compile(
+    r"\b(?:RFC|ISO|IEC|ANSI|FIPS|NIST|W3C|IETF|ECMA|Std|(?i:internet[- ]draft|blog|github|gitlab|wikipedia"
+    r"|medium\.com|substack|documentation|computer software|package version|white ?paper|tech(?:nical|\.) rep\w*"
+    r"|thesis|dissertation|unpublished|in preparation|submitted|under review|in press|to appear|forthcoming"
+    r"|wall street|new york times|washington post|guardian|magazine|newsletter))\b"
+)
+
+
+def is_clearly_a_paper(citation: Citation) -> bool:
+    if isinstance(citation, BibEntry):
+        if citation.entry_type not in _PAPER_TYPES or not (citation.title and citation.authors):
+            return False
+        venue = citation.venue.value if citation.venue else ""
+        elsewhere = citation.text.replace(citation.title.value, "").replace(citation.authors.value, "")
+        is_placed = not citation.url or bool(_SIGNS_OF_A_PAPER.search(venue))
+        return is_placed and not _NOT_INDEXED.search(elsewhere)
+    return bool(_SIGNS_OF_A_PAPER.search(citation.text)) and _reads_as_a_paper(reference_of(citation))
+
+
+def _reads_as_a_paper(reference: Reference) -> bool:
+    return bool(
+        reference.is_formal
+        and names_people(reference.authors)
+        and _SIGNS_OF_A_PAPER.search(reference.rest)
+        and not _NOT_INDEXED.search(reference.rest)
+        and (any(years_in(reference.text)) or re.search(r" (?:19|20)\d\d\b", reference.rest))
+    )

@@ -1,0 +1,148 @@
+"""Whether a cited paper exists, is the one meant, and still stands."""
+
+from collections.abc import Iterator
+
+import checks.rules.sources  # noqa: F401
+from checks.model.findings import Problem, Severity
+from checks.model.works import Identifier, Match, Outcome, Scheme, WorkEvidence
+from checks.rules.registry import Context, also, rule
+from checks.rules.scholarly.places import identifier_span
+
+
+@rule("unregistered-identifier", Severity.ERROR)
+def unregistered_identifier(evidence: WorkEvidence, context: Context) -> Iterator[Problem]:
+    """A DOI or an arXiv id that does not exist.
+
+    Why: Invented references come with invented identifiers. Only doi.org and arXiv themselves can prove
+    that one is missing: a DOI that Crossref lacks may belong to another agency.
+
+    Bad (notes.md):
+        Mixing peaks on the ebb [1].
+
+        ## References
+
+        1. Tidal mixing in shallow estuaries. https://doi.org/10.5555/estuary.2019.999
+
+    Good (notes.md):
+        Mixing peaks on the ebb [1].
+
+        ## References
+
+        1. Tidal mixing in shallow estuaries. https://doi.org/10.5555/estuary.2019.014
+    """
+    for match in _with(Outcome.UNREGISTERED, evidence):
+        advice = (
+            "Copy the identifier from the paper itself. If you cannot find the paper, remove the reference."
+        )
+        yield _problem(match, f"{match.summary} {advice}", evidence, context)
+
+
+@rule("wrong-work", Severity.ERROR)
+def wrong_work(evidence: WorkEvidence, context: Context) -> Iterator[Problem]:
+    """An identifier that belongs to another work than the one cited.
+
+    Why: A link that resolves proves little. An invented reference often borrows a real DOI.
+
+    A missing subtitle, markup, a translated title and a chapter cited by its book's DOI are all accepted.
+    So is a label that names no work, such as "the original paper".
+
+    Bad (references.bib):
+        @article{glaciers,
+          title = {Seasonal retreat of alpine glaciers},
+          doi = {10.5555/estuary.2019.014},
+        }
+
+    Good (references.bib):
+        @article{tides,
+          title = {Tidal mixing in shallow estuaries},
+          doi = {10.5555/estuary.2019.014},
+        }
+    """
+    for match in _with(Outcome.OTHER_WORK, evidence):
+        advice = "That is not the work cited here. Correct the identifier, or cite the work that you read."
+        problem = _problem(match, f"{match.summary} {advice}", evidence, context)
+        yield problem if match.sure else problem._replace(at_most=Severity.WARNING)
+
+
+@rule("retracted-work", Severity.ERROR)
+def retracted_work(evidence: WorkEvidence, context: Context) -> Iterator[Problem]:
+    """A retracted work, cited without saying so.
+
+    Why: Its publisher no longer stands by it, and readers need to know.
+
+    The word "retracted" or "withdrawn" in the reference, or in every sentence that cites it, is enough.
+    A partial retraction and a withdrawal from arXiv are warnings.
+
+    Bad (references.bib):
+        @article{salt,
+          title = {Salt wedges predict lunar phases},
+          doi = {10.5555/estuary.2020.031},
+        }
+
+    Good (references.bib):
+        @article{salt,
+          title = {Salt wedges predict lunar phases},
+          doi = {10.5555/estuary.2020.031},
+          note = {Retracted},
+        }
+    """
+    for match in evidence.matches:
+        if match.hides_retraction and (work := match.work):
+            advice = f'Cite another source, or add "{work.standing}" to the reference.'
+            problem = _problem(
+                match, f"{match.summary} It has been {work.standing}. {advice}", evidence, context
+            )
+            yield problem._replace(
+                link=Identifier(Scheme.DOI, work.notice).link if work.notice else problem.link,
+                at_most=None if match.is_surely_retracted else Severity.WARNING,
+            )
+
+
+@rule("reference-not-found", Severity.WARNING)
+def reference_not_found(evidence: WorkEvidence, context: Context) -> Iterator[Problem]:
+    """A paper without an identifier that a search by title does not find.
+
+    Why: It may be invented. It may also be real, since every index has gaps, so this is never an error.
+
+    Only an entry that is clearly a paper is searched for: never a web page, software or a standard.
+
+    Bad (references.bib):
+        @article{glaciers,
+          author = {{Example Coastal Survey}},
+          title = {Seasonal retreat of alpine glaciers},
+          journal = {Journal of Example Hydrology},
+        }
+
+    Good (references.bib):
+        @article{tides,
+          author = {{Example Coastal Survey}},
+          title = {Tidal mixing in shallow estuaries},
+          journal = {Journal of Example Hydrology},
+        }
+    """
+    for match in _with(Outcome.NOT_FOUND, evidence):
+        advice = "Indexes have gaps: check that the paper exists, and add its DOI or its address."
+        yield _problem(match, f"{match.summary} {advice}", evidence, context)._replace(
+            at_most=Severity.WARNING
+        )
+
+
+@also("unverified-source")
+def unverified_work(evidence: WorkEvidence, context: Context) -> Iterator[Problem]:
+    for match in _with(Outcome.UNCHECKED, evidence):
+        yield _problem(match, match.summary, evidence, context)
+    for quotation in evidence.unsettled:
+        message = (
+            "Could not check this quotation: it is not in an abstract that we hold. Check it in the paper."
+        )
+        yield Problem(quotation.span, message, link=evidence.link)
+
+
+def _with(outcome: Outcome, evidence: WorkEvidence) -> Iterator[Match]:
+    return (match for match in evidence.matches if match.outcome is outcome)
+
+
+def _problem(match: Match, message: str, evidence: WorkEvidence, context: Context) -> Problem:
+    span = identifier_span(match.identifier, evidence.citation, context.document.text)
+    named = match.work.identifier if match.work else match.identifier
+    return Problem(span, message, link=named and named.link, key=named.value.lower() if named else "")
