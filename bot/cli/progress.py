@@ -1,6 +1,10 @@
-"""A progress bar for look-ups, drawn only once a run has turned out to be long."""
+"""A progress bar, drawn on a terminal only, once a run has turned out to be long."""
 
+import sys
 import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -9,23 +13,23 @@ if TYPE_CHECKING:
 _PATIENCE_SECONDS = 0.7
 
 
-class LookUpProgress:
-    def __init__(self) -> None:
-        self._started = time.monotonic()
-        self._bar: Progress | None = None
+@contextmanager
+def progress_bar() -> Iterator[Callable[[int, int], None] | None]:
+    started = time.monotonic()
 
-    def update(self, done: int, total: int) -> None:
-        if self._bar is None and time.monotonic() - self._started > _PATIENCE_SECONDS:
-            from rich.console import Console
-            from rich.progress import BarColumn, MofNCompleteColumn, Progress
+    @cache
+    def bar() -> "Progress":
+        from rich.console import Console
+        from rich.progress import BarColumn, MofNCompleteColumn, Progress
 
-            columns = ("Opening sources", BarColumn(), MofNCompleteColumn())
-            self._bar = Progress(*columns, console=Console(stderr=True), transient=True)
-            self._bar.add_task("")
-            self._bar.start()
-        if self._bar:
-            self._bar.update(self._bar.task_ids[0], completed=done, total=total)
+        columns = ("Checking citations", BarColumn(), MofNCompleteColumn())
+        progress = Progress(*columns, console=Console(stderr=True), transient=True)
+        progress.add_task("")
+        return drawn.enter_context(progress)
 
-    def stop(self) -> None:
-        if self._bar:
-            self._bar.stop()
+    def update(done: int, total: int) -> None:
+        if time.monotonic() - started > _PATIENCE_SECONDS:
+            bar().update(bar().task_ids[0], completed=done, total=total)
+
+    with ExitStack() as drawn:
+        yield update if sys.stderr.isatty() else None

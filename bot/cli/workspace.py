@@ -1,9 +1,7 @@
 """What every command that reads documents starts from: the files, the settings and the services."""
 
 import os
-import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -13,6 +11,7 @@ import click
 
 from bot.cli import Failure
 from bot.cli.disk import DiskFiles
+from bot.cli.progress import progress_bar
 from checks import engine
 from checks.config import SETTINGS_PATH, Config
 from checks.environment import Environment
@@ -86,7 +85,7 @@ class Workspace:
         )
 
     def check(self, *, author_may_ignore: bool = True) -> Report:
-        with _progress() as progress:
+        with progress_bar() as progress:
             services = self.services._replace(progress=progress)
             if self._base:
                 from bot.cli.git import CommitFiles, changes_since, merge_base
@@ -166,17 +165,3 @@ def _root_without_git(common: Path, config_file: Path | None) -> Path:
         return config_file.parent.resolve()
     here = Path.cwd()
     return _nearest_with(SETTINGS_PATH, common) or (here if common.is_relative_to(here) else common)
-
-
-@contextmanager
-def _progress() -> Iterator[Callable[[int, int], None] | None]:
-    if not sys.stderr.isatty():
-        yield None
-        return
-    from bot.cli.progress import LookUpProgress
-
-    progress = LookUpProgress()
-    try:
-        yield progress.update
-    finally:
-        progress.stop()

@@ -56,7 +56,7 @@ def _finding(
         fingerprint=blake2b(identity.encode(errors="replace"), digest_size=10).hexdigest(),
         fix=problem.fix if document.editable else None,
         link=problem.link,
-        place=None if document.editable else _place(document, problem.span),
+        place=document.place_of(problem.span),
         citation=own or _citation_at(document, problem.span),
         looked_up=looked_up,
     )
@@ -65,9 +65,3 @@ def _finding(
 def _citation_at(document: Document, span: Span) -> Citation | None:
     index = bisect_right(document.citations, span.start, key=lambda citation: citation.span.start) - 1
     return document.citations[index] if index >= 0 and document.citations[index].span.contains(span) else None
-
-
-def _place(document: Document, span: Span) -> str | None:
-    blocks = document.layout.blocks
-    index = bisect_right(blocks, span.start, key=lambda block: block.span.start) - 1
-    return blocks[max(index, 0)].place if blocks else None

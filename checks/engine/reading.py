@@ -49,7 +49,7 @@ def read_changes(base: Files, head: Files, changes: Sequence[Change], config: Co
         before = earlier.get(path)
         if document := _read(path, data, config, before=before):
             revisions.append(
-                Revision(Version(document, head), before and Version(before, base), True, touched)
+                Revision(Version(document, head), Version(before, base) if before else None, True, touched)
             )
     revisions += (
         Revision(Version(document, head), Version(document, base), True, touched)

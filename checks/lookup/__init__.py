@@ -4,8 +4,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from checks.config import Config
+from checks.locators import is_in_repository
 from checks.lookup.cases import is_case
-from checks.lookup.pages import is_in_repository, is_on_the_web
+from checks.lookup.pages import is_on_the_web
 from checks.lookup.provisions import is_provision
 from checks.lookup.works import is_scholarly
 from checks.model.citations import Citation
@@ -18,10 +19,8 @@ class LookUp(NamedTuple):
     needs_network: bool = True
 
 
-REPOSITORY = LookUp(is_in_repository, "checks.lookup.pages.repository", needs_network=False)
-
 LOOK_UPS = (
-    REPOSITORY,
+    LookUp(is_in_repository, "checks.lookup.pages.repository", needs_network=False),
     LookUp(is_on_the_web, "checks.lookup.pages.web"),
     LookUp(is_case, "checks.lookup.cases.verify"),
     LookUp(is_provision, "checks.lookup.provisions.verify"),

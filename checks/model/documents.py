@@ -1,5 +1,6 @@
 """What a reader makes of a file."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -72,6 +73,12 @@ class Document:
     @cached_property
     def lines(self) -> Lines:
         return Lines(self.text)
+
+    def place_of(self, span: Span) -> str | None:
+        """The paragraph, footnote or page, in a file that has no lines."""
+        blocks = () if self.editable else self.layout.blocks
+        index = bisect_right(blocks, span.start, key=lambda block: block.span.start) - 1
+        return blocks[max(index, 0)].place if blocks else None
 
 
 class Unreadable(Exception):

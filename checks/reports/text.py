@@ -45,7 +45,8 @@ def _row(row: Sequence[Finding], document: Document, path: str, paint: Paint) ->
         if finding.place
         else f"{path}:{finding.location.line}:{finding.location.column}"
     )
-    yield f"{paint(where, _BOLD)}: {paint(f'{finding.severity} {finding.rule}', style)}: {paint(finding.message, '')}"
+    label = paint(f"{finding.severity} {finding.rule}", style)
+    yield f"{paint(where, _BOLD)}: {label}: {paint(finding.message, '')}"
     if document.text:
         before, marked, after = _excerpt(finding, document)
         number = "" if finding.place else str(finding.location.line)
@@ -62,8 +63,8 @@ def _row(row: Sequence[Finding], document: Document, path: str, paint: Paint) ->
     if len(row) > 1:
         places = list(dict.fromkeys(other.place or str(other.location.line) for other in row[1:]))
         shown = ", ".join(places[:_MAX_PLACES]) + (", …" if len(places) > _MAX_PLACES else "")
-        label = "in" if finding.place else "on line" if len(places) == 1 else "on lines"
-        yield paint(f"      and {len(row) - 1:,} more, {label} {shown} (--all shows them)", _BOLD)
+        where = "in" if finding.place else "on line" if len(places) == 1 else "on lines"
+        yield paint(f"      and {len(row) - 1:,} more, {where} {shown} (--all shows them)", _BOLD)
 
 
 def _excerpt(finding: Finding, document: Document) -> tuple[str, str, str]:
@@ -95,4 +96,4 @@ def _fixable(report: Report) -> Iterator[str]:
     if safe := sum(fix.safe for fix in fixes):
         yield f"--fix mends {counted(safe, 'finding')}."
     if unsafe := len(fixes) - safe:
-        yield f"--unsafe-fixes mends {counted(unsafe, 'finding')} by changing what the text says. Read the result."
+        yield f"--unsafe-fixes mends {counted(unsafe, 'finding')} by changing what the text says."

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from datetime import date, datetime
+from datetime import datetime
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -162,20 +162,22 @@ def _properties(validator: Validator, known: Any, instance: Any, schema: Any) ->
                 yield ValidationError(meant, cause=KeyError(key, meant))
 
 
-def _formats() -> FormatChecker:
-    # Left to itself, jsonschema accepts any text as a `uri` or a `date-time`.
-    day, moment = r"\d{4}-\d\d-\d\d", r"[Tt]\d\d:\d\d:\d\d(\.\d+)?([Zz]|[+-]\d\d:\d\d)"
-    tests = {
-        "uri": lambda text: re.fullmatch(r"(?i)(?:https?|ftp)://[^\s/?#]+\S*|(?:file|doi|urn):\S+", text),
-        "date": lambda text: re.fullmatch(day, text) and date.fromisoformat(text),
-        "date-time": lambda text: re.fullmatch(day + moment, text) and datetime.fromisoformat(text.upper()),
-    }
-    checker = FormatChecker(formats=())
-    for name, test in tests.items():
-        checker.checks(name, ValueError)(
-            lambda value, test=test: not isinstance(value, str) or bool(test(value))
-        )  # type: ignore[misc]
-    return checker
+# Left to itself, jsonschema accepts any text as a `uri` or a `date-time`.
+_FORMATS = FormatChecker(formats=["date"])
+
+
+@_FORMATS.checks("uri")
+def _is_uri(value: object) -> bool:
+    address = r"(?i)(?:https?|ftp)://[^\s/?#]+(?:[/?#]\S*)?|(?:file|doi|urn):\S+"
+    return not isinstance(value, str) or re.fullmatch(address, value) is not None
+
+
+@_FORMATS.checks("date-time", ValueError)
+def _is_date_time(value: object) -> bool:
+    moment = r"(?i)\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)"
+    return not isinstance(value, str) or bool(
+        re.fullmatch(moment, value) and datetime.fromisoformat(value.upper())
+    )
 
 
 @cache
@@ -184,5 +186,5 @@ def _validator(name: str) -> Validator:
     # keeps it from fetching a remote reference.
     schema = {key: value for key, value in load_schema(name).items() if key != "$schema"}
     extended = extend(Draft7Validator, {"properties": _properties})  # type: ignore[no-untyped-call]
-    validator: Validator = extended(schema, format_checker=_formats(), registry=Registry())
+    validator: Validator = extended(schema, format_checker=_FORMATS, registry=Registry())
     return validator

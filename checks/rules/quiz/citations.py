@@ -209,7 +209,7 @@ def local_only_source(citation: QuizCitation, context: Context) -> Iterator[Prob
     url = citation.url
     if url and url.value.startswith("file:") and not citation.online_url:
         if not is_in_repository(citation, context.config):
-            message = 'Only its author can open this file. Add an "onlineUrl", or commit it and map it in [sources.map].'
+            message = 'Only its author can open this. Add an "onlineUrl", or commit it and use [sources.map].'
             yield Problem(url.span, message)
 
 

@@ -178,20 +178,24 @@ def duplicate_question_number(quiz: QuizDocument, context: Context) -> Iterator[
     Bad (quiz.json):
         {"isQuiz": true, "questions": [
           {"questionNumber": 0, "questionText": "How long are logs kept?", "type": "short_answer",
-           "citations": {"correctAnswer": [{"authority": {"tier": 1}, "quotedText": "Logs are kept for 30 days.",
-             "source": {"title": "Logs", "url": "https://docs.example.com/logs", "accessDate": "2026-01-20"}}]}},
+           "citations": {"correctAnswer": [{"authority": {"tier": 1},
+             "quotedText": "Logs are kept for 30 days.",
+             "source": {"title": "Logs", "url": "https://example.com/logs", "accessDate": "2026-01-20"}}]}},
           {"questionNumber": 0, "questionText": "Who can read them?", "type": "short_answer",
-           "citations": {"correctAnswer": [{"authority": {"tier": 1}, "quotedText": "Only owners can read logs.",
-             "source": {"title": "Logs", "url": "https://docs.example.com/logs", "accessDate": "2026-01-20"}}]}}]}
+           "citations": {"correctAnswer": [{"authority": {"tier": 1},
+             "quotedText": "Only owners can read logs.",
+             "source": {"title": "Logs", "url": "https://example.com/logs", "accessDate": "2026-01-20"}}]}}]}
 
     Good (quiz.json):
         {"isQuiz": true, "questions": [
           {"questionNumber": 0, "questionText": "How long are logs kept?", "type": "short_answer",
-           "citations": {"correctAnswer": [{"authority": {"tier": 1}, "quotedText": "Logs are kept for 30 days.",
-             "source": {"title": "Logs", "url": "https://docs.example.com/logs", "accessDate": "2026-01-20"}}]}},
+           "citations": {"correctAnswer": [{"authority": {"tier": 1},
+             "quotedText": "Logs are kept for 30 days.",
+             "source": {"title": "Logs", "url": "https://example.com/logs", "accessDate": "2026-01-20"}}]}},
           {"questionNumber": 1, "questionText": "Who can read them?", "type": "short_answer",
-           "citations": {"correctAnswer": [{"authority": {"tier": 1}, "quotedText": "Only owners can read logs.",
-             "source": {"title": "Logs", "url": "https://docs.example.com/logs", "accessDate": "2026-01-20"}}]}}]}
+           "citations": {"correctAnswer": [{"authority": {"tier": 1},
+             "quotedText": "Only owners can read logs.",
+             "source": {"title": "Logs", "url": "https://example.com/logs", "accessDate": "2026-01-20"}}]}}]}
     """
     first: dict[int, Question] = {}
     for question in quiz.questions:

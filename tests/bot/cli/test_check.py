@@ -1,0 +1,103 @@
+import os
+import stat
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.samples import entry, question, quiz, quiz_citation, research
+
+UNCITED = quiz(question(citations=None))
+
+
+def test_the_terminal_shows_the_line_with_the_span_underlined(project):
+    project.write({"a.md": research(text="Fine [1]. 日本 says\t[7].")})
+    result = project.run("check", "--offline")
+    heading, line, underline = result.stdout.split("\n")[:3]
+    assert heading.startswith("a.md:3:19: error undefined-citation: ")
+    assert line == "    3 | Fine [1]. 日本 says [7]."
+    assert underline == "      |                     ^^^"
+    assert result.exit_code == 1
+
+
+def test_many_findings_of_one_rule_fold_into_one_row(project):
+    project.write({"q.json": quiz(*[question(citations=None)] * 30)})
+    folded = project.run("check", "--offline").stdout
+    assert folded.count("uncited-answer") == 1
+    assert "and 29 more, on lines" in folded
+    assert project.run("check", "--offline", "--all").stdout.count("uncited-answer") == 30
+
+
+def test_a_document_cannot_write_escape_sequences_to_the_terminal(project):
+    project.write({"q.json": quiz(question(quiz_citation(type="\x1b]0;title\x07")))})
+    output = project.run("check", "--offline").stdout
+    assert "unknown-source-type" in output
+    assert "\x1b" not in output
+
+
+def test_folders_respect_gitignore_and_skip_links(project, tmp_path):
+    project.write({"../outside.json": UNCITED}).commit({".gitignore": "build/\n", "kept.json": UNCITED})
+    project.write({"build/q.json": UNCITED, "new.json": UNCITED})
+    (project.root / "link.json").symlink_to(tmp_path / "outside.json")
+    assert [finding["path"] for finding in project.check().findings] == ["kept.json", "new.json"]
+    assert [finding["path"] for finding in project.check("build").findings] == ["build/q.json"]
+
+
+def test_settings_are_found_from_a_subfolder_and_paths_print_as_typed(project):
+    project.commit(
+        {".citewarden.toml": 'exclude = ["a/old/**"]', "a/q.json": UNCITED, "a/old/q.json": UNCITED}
+    )
+    project.root /= "a"
+    assert [finding["path"] for finding in project.check().findings] == ["q.json"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["missing.md"], "does not exist"),
+        (["brief.doc"], "does not read brief.doc"),
+        (["--today", "soon"], "--today"),
+        (["--base", "nowhere"], "not a commit"),
+    ],
+)
+def test_wrong_usage_exits_with_2(project, arguments, words):
+    result = project.commit({"brief.doc": "x"}).run("check", "--offline", *arguments)
+    assert result.exit_code == 2
+    assert words in result.stderr
+
+
+def test_a_bad_variable_is_named(project):
+    project.environment["CITEWARDEN_TODAY"] = "soon"
+    result = project.run("check", "--offline")
+    assert (result.exit_code, "CITEWARDEN_TODAY" in result.stderr) == (2, True)
+
+
+def test_fix_keeps_mixed_line_ends_and_the_mode(project):
+    def saved(date):
+        return research(entry(retrieved=date)).replace("\n", "\r\n", 3).rstrip("\n")
+
+    project.write({"a.md": saved("January 20, 2026")})
+    (project.root / "a.md").chmod(0o750)
+    assert project.check("--fix").exit_code == 0
+    assert project.read("a.md") == saved("2026-01-20")
+    assert stat.S_IMODE((project.root / "a.md").stat().st_mode) == 0o750
+    assert [path.name for path in project.root.iterdir()] == ["a.md"]
+
+
+def test_rules_are_listed_and_explained(project):
+    assert "uncited-answer" in project.run("rules").stdout
+    assert "Why: " in project.run("rules", "missing-tier").stdout
+    assert '"missing-tier"' in project.run("rules", "missing-teir").stderr
+
+
+def test_an_offline_check_loads_no_server_or_client_library(project):
+    project.write({"a.md": research()})
+    command = [Path(sys.executable).with_name("citewarden"), "check", "--offline"]
+    environment = {**os.environ, **project.environment, "PYTHONPROFILEIMPORTTIME": "1"}
+    done = subprocess.run(
+        command, cwd=project.root, env=environment, capture_output=True, text=True, check=True
+    )
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "pyromark" in imported
+    assert not imported & {"aiohttp", "asyncio", "flask", "githubkit", "jsonschema", "openai", "redis", "rq"}

@@ -1,0 +1,143 @@
+"""`check --base`: a change is judged by what it introduces."""
+
+import json
+
+import pytest
+
+from tests.samples import entry, question, quiz, quiz_citation, research
+
+FAULTY = research(entry(), entry(2, "Backup schedule and storage", url=""))
+MAPPED = {
+    ".citewarden.toml": '[sources.map]\n"https://docs.example.com/" = "docs/"\n',
+    "docs/retention.md": "# Retention\n\nLogs are kept for 30 days. Owners can export them.\n",
+}
+INVENTED = "Every log is mirrored to three continents overnight."
+
+
+def after(project, base, head, *arguments):
+    project.commit(base).git("checkout", "-qb", "topic")
+    return project.write(head).check("--base", "main", *arguments)
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        {"a.md": "A new first line.\n\n" + FAULTY},
+        {"a.md": FAULTY.replace("\n", "\r\n")},
+        {"a.md": FAULTY.replace("schedule and", "schedules and")},
+        {
+            "a.md": research(
+                entry(),
+                entry(2, "Keys", url="https://k.example/"),
+                entry(3, "Backup schedule and storage", url=""),
+            )
+        },
+        {"a.md": None, "moved/b é.md": FAULTY},
+    ],
+    ids=["shifted", "line ends", "retitled", "renumbered", "renamed"],
+)
+def test_old_errors_do_not_block(project, head):
+    checked = after(project, {"a.md": FAULTY}, head)
+    assert (checked.exit_code, checked.findings, checked.summary["older"]) == (0, [], 1)
+
+
+def test_the_added_one_of_two_like_errors_is_reported(project):
+    head = research(entry(), entry(2, "Keys", url=""), entry(3, "Backup schedule and storage", url=""))
+    (finding,) = after(project, {"a.md": FAULTY}, {"a.md": head}).findings
+    assert "Keys" in head.split("\n")[finding["line"] - 1]
+
+
+def test_swapping_one_faulty_entry_for_another_is_new(project):
+    head = research(entry(), entry(2, "Encryption keys", url=""))
+    assert after(project, {"a.md": FAULTY}, {"a.md": head}).rules == ["missing-url"]
+
+
+def test_deleting_a_source_flags_the_untouched_line(project):
+    second = entry(2, "Backups", "https://docs.example.com/backups")
+    whole = research(entry(), second)
+    (finding,) = after(project, {"a.md": whole}, {"a.md": whole.replace(second, "")}).findings
+    assert (finding["rule"], finding["line"]) == ("undefined-citation", 3)
+
+
+def test_the_comparison_is_with_the_merge_base(project):
+    project.commit({"a.md": FAULTY}).git("branch", "topic")
+    project.commit({"a.md": research()}).git("checkout", "-q", "topic")
+    assert project.commit({"a.md": FAULTY + "\n"}).check("--base", "main").findings == []
+
+
+def test_stripping_what_marks_a_file_dodges_nothing(project):
+    base = {"a.md": research(), "q.json": quiz()}
+    head = {"a.md": research(entry(grade="")), "q.json": {"items": []}}
+    assert after(project, base, head).rules == ["missing-grade", "quiz-schema"]
+
+
+@pytest.mark.parametrize("path", ["vendor/a.md", "a.text", "a.txt"])
+def test_moving_a_file_out_of_sight_dodges_nothing(project, path):
+    text = research(text="A long paragraph that stays as it is [1].\n" * 20)
+    base = {".citewarden.toml": 'exclude = ["vendor/**"]', "a.md": text}
+    head = {"a.md": None, path: text.replace("**[T1/S1]** ", "")}
+    assert after(project, base, head).rules == ["missing-grade"]
+
+
+def test_a_change_cannot_switch_off_its_own_gate(project):
+    settings = 'fail-on = "never"\n[[ignore]]\npath = "a.md"\nreason = "mine"\n'
+    result = project.commit({"x.md": ""}).write({".citewarden.toml": settings, "a.md": FAULTY})
+    result = project.run("check", "--offline", "--base", "main")
+    assert result.exit_code == 1
+    assert "settings take effect once they are merged" in result.stdout
+
+
+def test_breaking_the_settings_fails_on_that_line(project):
+    (finding,) = after(project, {"a.md": ""}, {".citewarden.toml": '\nlinks = "some"\n'}).findings
+    assert (finding["rule"], finding["line"]) == ("invalid-settings", 2)
+
+
+def test_broken_base_settings_mean_the_defaults(project):
+    head = {".citewarden.toml": 'fail-on = "never"', "a.md": FAULTY}
+    checked = after(project, {".citewarden.toml": "nonsense"}, head)
+    assert checked.exit_code == 1
+    assert "defaults apply" in checked.summary["notes"][0]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "rules"), [((), []), (("--untrusted-author",), ["undefined-citation"])]
+)
+def test_an_added_ignore_is_listed_and_needs_a_trusted_author(project, arguments, rules):
+    text = "Fine [1].\n\n<!-- citewarden-ignore undefined-citation: a matrix index -->\nRow [7] is empty."
+    project.commit({"a.md": research()}).write({"a.md": research(text=text)})
+    output = json.loads(project.run("check", "--offline", "--format=json", "--base=main", *arguments).stdout)
+    assert [finding["rule"] for finding in output["findings"]] == rules
+    assert [(i["line"], i["reason"]) for i in output["added_ignores"]] == [(5, "a matrix index")]
+
+
+def test_editing_a_quoted_file_flags_the_unchanged_quiz(project):
+    head = {"docs/retention.md": MAPPED["docs/retention.md"].replace("30", "90")}
+    (finding,) = after(project, {**MAPPED, "q.json": quiz()}, head).findings
+    assert (finding["path"], finding["rule"]) == ("q.json", "quote-altered")
+
+
+def test_deleting_a_quoted_file_flags_the_unchanged_quiz(project):
+    checked = after(project, {**MAPPED, "q.json": quiz()}, {"docs/retention.md": None})
+    assert [finding["path"] for finding in checked.findings] == ["q.json"]
+
+
+@pytest.mark.parametrize(
+    ("questions", "rules"),
+    [
+        ([question(quiz_citation(INVENTED, accessDate="2026-01-21"))], []),
+        ([question(quiz_citation(INVENTED + " Twice."))], ["quote-not-found"]),
+        (
+            [question(quiz_citation(INVENTED)), question(quiz_citation(INVENTED), questionText="And?")],
+            ["quote-not-found"],
+        ),
+    ],
+    ids=["redated", "reworded", "copied"],
+)
+def test_an_old_misquotation_excuses_only_itself(project, questions, rules):
+    base = {**MAPPED, "q.json": quiz(question(quiz_citation(INVENTED)))}
+    assert after(project, base, {"q.json": quiz(*questions)}).rules == rules
+
+
+def test_comparing_leaves_the_index_alone(project):
+    after(project, {"a.md": ""}, {"new.md": FAULTY})
+    assert project.git("status", "--porcelain") == "?? new.md\n"

@@ -1,0 +1,56 @@
+"""A citation moves one way, and so do imports."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+
+# Each layer may import those before it. Parts that share a layer never import each other.
+LAYERS = [
+    {"model"},
+    {"text"},
+    {"config", "environment", "files", "fixes", "schemas"},
+    {"freshness", "locators", "services"},
+    {"lookup", "rules"},
+    {"readers", "review"},
+    {"engine", "reports"},
+]
+RANK = {part: rank for rank, layer in enumerate(LAYERS) for part in layer}
+PURE = ["model", "text", "readers", "rules", "reports"]
+
+
+def imports_of(package):
+    for path in (ROOT / package).rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import):
+                yield from ((path, alias.name.split(".")) for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                yield from ((path, [*node.module.split("."), alias.name]) for alias in node.names)
+
+
+def test_the_engine_knows_nothing_of_the_app():
+    forbidden = {"bot", "tests", "click", "flask", "githubkit", "redis", "rq"}
+    assert [(path, name) for path, name in imports_of("checks") if name[0] in forbidden] == []
+
+
+def test_layers_import_downwards():
+    upwards = []
+    for path, name in imports_of("checks"):
+        own = path.relative_to(ROOT).parts[1].removesuffix(".py")
+        if name[0] == "checks" and name[1] not in (own, "__version__") and RANK[name[1]] >= RANK[own]:
+            upwards.append((path, name))
+    assert upwards == []
+
+
+@pytest.mark.parametrize("part", PURE)
+def test_pure_stages_reach_no_source(part):
+    for path, name in imports_of(f"checks/{part}"):
+        assert name[0] not in ("aiohttp", "asyncio", "openai", "socket", "subprocess"), path
+        assert name[:2] not in (["checks", "lookup"], ["checks", "review"]), path
+
+
+def test_the_app_does_not_import_its_command_line():
+    outside = [(path, name) for path, name in imports_of("bot") if "cli" not in path.relative_to(ROOT).parts]
+    assert [(path, name) for path, name in outside if name[:2] == ["bot", "cli"]] == []
