@@ -1,0 +1,28 @@
+import click
+
+from bot.logs import start_logging
+from bot.settings import Settings
+
+
+@click.command("serve")
+@click.option(
+    "--workers",
+    type=click.IntRange(min=0),
+    default=2,
+    envvar="CITEWARDEN_WORKERS",
+    show_default=True,
+    show_envvar=True,
+    help="How many pull requests to check at once.",
+)
+def command(workers: int) -> None:
+    """Run the App: the receiver on PORT, and its workers.
+
+    Without REDIS_URL it also runs a private Redis, which keeps its data in CITEWARDEN_DATA_DIR.
+    """
+    from bot.supervisor import serve
+
+    settings = Settings.load()
+    settings.check_for_web()
+    settings.check_for_worker()
+    start_logging()
+    serve(settings, workers)

@@ -1,0 +1,17 @@
+import click
+
+from bot.logs import start_logging
+from bot.settings import Settings
+
+
+@click.command("worker")
+def command() -> None:
+    """Run one worker. Any number of them, on any machines, can share one REDIS_URL."""
+    settings = Settings.load()
+    settings.check_for_worker()
+    settings.check_for_redis()
+    start_logging()
+
+    from bot.worker import work
+
+    work()

@@ -1,0 +1,284 @@
+"""The one evaluation in which every event about a pull request or a merge group ends."""
+
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+
+from bot import outcomes
+from bot.acceptances import blocking, without_accepted
+from bot.agenda import Claim
+from bot.conversation import Conversation
+from bot.events import Event, Subject, group_external_id
+from bot.github.changes import Comparison, Superseded, compare, ensure_current
+from bot.github.check_runs import Outcome
+from bot.github.errors import Forbidden, GitHubError, NotFound, Unavailable
+from bot.github.repository import Pull, Repository
+from bot.github.reviews import Review
+from bot.logs import log, log_with
+from bot.memory import Memory
+from bot.metrics import Metrics
+from bot.publishing import Publisher
+from bot.settings import Settings
+from bot.store import RedisStore
+from checks.config import SETTINGS_PATH, Config
+from checks.engine import check_changes
+from checks.model.report import Report
+from checks.readers.settings import BadSettings, load_settings
+from checks.reports.markdown import escape
+from checks.services import Services
+from checks.text.wording import counted
+
+MAX_PASSES = 5
+_LOOKUP_SECONDS = "60"  # a pass, after which other pull requests get their turn
+_FRESH = ("rerun", "recheck", "recheck-all")
+
+
+class NotYet(Exception):
+    """Nothing failed, but the work must go on later."""
+
+    def __init__(self, cause: str, pauses: float) -> None:
+        super().__init__(cause)
+        self.pauses = pauses  # in units of the first retry's delay
+
+
+class Target(NamedTuple):
+    head: str
+    base: str
+    external_id: str
+    pull: Pull | None  # None for a merge group
+    number: int  # the pull request whose author and acceptances count; 0 if unknown
+    is_open: bool
+
+    @property
+    def identity(self) -> str:
+        return f"{self.head} {self.pull.base_branch if self.pull else self.base}"
+
+
+class Evaluation:
+    def __init__(self, settings: Settings, claim: Claim, repository: Repository, metrics: Metrics) -> None:
+        self._settings = settings
+        self._claim = claim
+        self._repository = repository
+        self._metrics = metrics
+        self._redis = claim.agenda.redis
+        self._memory = Memory.of(self._redis, claim.subject)
+        self._target: Target | None = None
+
+    def run(self) -> None:
+        memory = self._memory
+        target = self._target = self._find_target()
+        log_with(commit=target.head)
+        self._leave_earlier_heads(target)
+        if not target.is_open:
+            log("nothing to check", cause="closed")
+            self._save(days=1)
+            return
+        events = [event for event in self._claim.events if self._admits(event, target)]
+        is_asked = any(event.reason not in ("pushed", "closed") for event in events)
+        if events and (is_asked or memory.review_owed or memory.judged != target.identity):
+            self._evaluate(target, events)
+        # GitHub can announce a push a moment before its API shows it.
+        pushed = [event.head for event in events if event.reason == "pushed"]
+        if pushed and pushed[-1] not in (target.head, memory.awaited) and not is_asked:
+            memory.awaited = pushed[-1]
+            self._save()
+            raise NotYet("GitHub does not show the pushed commit", 3)
+
+    def fail(self, cause: str, *, will_retry: bool = False) -> None:
+        """Completes the check as a failure of our own, unless its verdict is already out."""
+        memory, events = self._memory, self._claim.events
+        target = self._target or self._guess_target()
+        if self._target:
+            is_judged = memory.judged == target.identity
+        else:
+            is_judged = memory.judged.startswith(target.head) and all(e.reason != "changed" for e in events)
+        if is_judged or not target.head or not target.is_open or not self._claim.lock_commit(target.head):
+            return
+        self._leave_earlier_heads(target)
+        self._start_attempt(target)
+        memory.judged = ""
+        publisher = self._publisher(target.head, target)
+        outcome = outcomes.unfinished(cause, events[-1].delivery, will_retry=will_retry)
+        self._completed(outcome, publisher.complete(publisher.begin(), outcome))
+
+    def _evaluate(self, target: Target, events: Sequence[Event]) -> None:
+        if not self._claim.lock_commit(target.head):
+            raise NotYet("another pull request with this commit is being checked", 1)
+        memory, repository = self._memory, self._repository
+        self._start_attempt(target)
+        publisher = self._publisher(target.head, target)
+        started = repository.client.meanwhile(publisher.begin)
+        review = Review(repository, target.pull) if target.pull else None
+        comparison = compare(repository, target.base, target.head, target.pull)
+        self._stop_if_superseded(target)
+
+        config, notes = _config(comparison.settings)
+        fresh = not memory.passes and any(event.reason in _FRESH for event in events)
+        found = self._check(target, comparison, config, fresh)
+        run = started.result()
+        self._stop_if_superseded(target)
+        if found.unattempted and memory.passes + 1 < MAX_PASSES:
+            memory.passes += 1
+            self._save()
+            waiting = f"{counted(found.unattempted, 'citation')} still to look up"
+            publisher.describe(run, waiting, "The sources are slow to answer. The check goes on shortly.")
+            raise NotYet("the look-ups ran out of time", 2**memory.passes)
+
+        if memory.reported is None:
+            # Redis has lost what we showed, but a failed run on this very commit showed these.
+            was_shown = any(run.failed_by_itself for run in publisher.own)
+            memory.reported = blocking(found, {}, lambda: 0) if was_shown else {}
+        conversation = self._conversation(target)
+        if conversation and (accepts := [event for event in events if event.reason == "accept"]):
+            conversation.accept(accepts, memory.reported)
+        acceptances = conversation.acceptances() if conversation and not found.passed else []
+        report, accepted = without_accepted(found, acceptances)
+
+        # The comments go first, so that they are there when the check turns red. They never hold it up.
+        delay = None
+        try:
+            if review:
+                review.update(report, comparison)
+        except Unavailable as error:
+            delay = error
+        except GitHubError as error:
+            notes.append(f"Suggestions could not be posted: {escape(str(error))}.")
+        outcome = outcomes.verdict(
+            report,
+            f"{run.web_url}/blob/{target.head}",
+            accepted=accepted,
+            failing_elsewhere=self._failing_elsewhere(publisher, target),
+            notes=notes,
+            list_older=any(event.reason == "recheck-all" for event in events),
+        )
+        memory.reported = blocking(found, memory.reported)
+        is_new = publisher.complete(run, outcome)
+        memory.judged, memory.review_owed = target.identity, delay is not None
+        self._completed(outcome, is_new)
+        if delay:
+            raise delay
+
+    def _check(self, target: Target, comparison: Comparison, config: Config, fresh: bool) -> Report:
+        subject, event = self._claim.subject, self._claim.events[-1]
+        environment = self._settings.environment
+        if not environment.text("CITEWARDEN_LOOKUP_SECONDS"):
+            environment = environment.overridden(CITEWARDEN_LOOKUP_SECONDS=_LOOKUP_SECONDS)
+        services = Services(
+            environment,
+            partial(RedisStore, self._redis, subject.installation),
+            fresh=fresh,
+            private_repository=event.private,
+            public_pull_request=not event.private,
+            budget_scope=f"{subject.repository_id}#{target.number or target.head}",
+        )
+
+        def author_may_ignore() -> bool:
+            pull = self._origin(target)
+            return pull is not None and self._repository.is_writer(pull.author)
+
+        report = check_changes(
+            comparison.base, comparison.head, comparison.changes, config, services, author_may_ignore
+        )
+        self._metrics.count_work(report)
+        return report
+
+    def _find_target(self) -> Target:
+        if self._claim.subject.kind == "group":
+            return self._guess_target()
+        pull = self._repository.pull(int(self._claim.subject.name))
+        return Target(pull.head, pull.base, str(pull.number), pull, pull.number, pull.is_open)
+
+    def _guess_target(self) -> Target:
+        """From the events alone. For a merge group there is nothing else to ask."""
+        subject, events = self._claim.subject, self._claim.events
+        is_open = events[-1].reason != "closed"
+        if subject.kind == "group":
+            event = events[-1]
+            return Target(event.head, event.base, group_external_id(event), None, event.number, is_open)
+        head = next((event.head for event in reversed(events) if event.head), self._memory.head)
+        return Target(head, "", subject.name, None, int(subject.name), is_open)
+
+    def _origin(self, target: Target) -> Pull | None:
+        if target.pull or not target.number:
+            return target.pull
+        with suppress(NotFound):
+            return self._repository.pull(target.number)
+        return None
+
+    def _conversation(self, target: Target) -> Conversation | None:
+        if not (pull := self._origin(target)):
+            return None
+        own = self._claim.subject._replace(kind="pull", name=str(pull.number))
+        memory = self._memory if target.pull else Memory.of(self._redis, own)
+        return Conversation(self._repository, pull, memory, self._save)
+
+    def _admits(self, event: Event, target: Target) -> bool:
+        conversation = self._conversation(target) if event.comment else None
+        return not conversation or conversation.admits(event, self._settings.cooldown_seconds)
+
+    def _leave_earlier_heads(self, target: Target) -> None:
+        """Closes what is open on a commit that no longer counts, and frees whoever shares it."""
+        memory = self._memory
+        heads = {memory.head} if memory.head else {event.head for event in self._claim.events}
+        for head in heads - {"", target.head if target.is_open else ""}:
+            if not memory.passed:
+                publisher = self._publisher(head, target)
+                with suppress(Forbidden, NotFound):
+                    publisher.withdraw("A newer commit replaced it" if target.is_open else "It was closed")
+                    for number in publisher.others:
+                        self._ask_for(self._claim.subject._replace(kind="pull", name=number), head)
+            memory.head, memory.judged, memory.attempt = "", "", ""
+
+    def _ask_for(self, subject: Subject, head: str) -> None:
+        cause = self._claim.events[-1]
+        event = Event("changed", cause.delivery, time.time(), cause.repository, cause.private, head)
+        self._claim.agenda.add([(subject, event)])
+
+    def _failing_elsewhere(self, publisher: Publisher, target: Target) -> list[str]:
+        failed = [number for number, run in publisher.others.items() if run.failed_by_itself]
+        pulls = (self._repository.pull(int(number)) for number in failed)
+        return [str(pull.number) for pull in pulls if pull.is_open and pull.head == target.head]
+
+    def _stop_if_superseded(self, target: Target) -> None:
+        reasons = {event.reason for event in self._claim.newer_events()}
+        if target.pull and reasons & {"pushed", "changed", "closed"}:
+            ensure_current(self._repository, target.pull)
+        elif "closed" in reasons:
+            raise Superseded
+
+    def _start_attempt(self, target: Target) -> None:
+        memory = self._memory
+        attempt = " ".join([target.head, *(str(event.received) for event in self._claim.events)])
+        if attempt != memory.attempt:
+            memory.attempt, memory.judged, memory.run, memory.passes = attempt, "", 0, 0
+        memory.head, memory.passed = target.head, False
+        self._save()
+
+    def _completed(self, outcome: Outcome, is_new: bool) -> None:
+        self._memory.passed = outcome.conclusion == "success"
+        self._save()
+        if is_new:
+            seconds = time.time() - self._claim.events[0].received
+            self._metrics.count("checks_total", conclusion=outcome.conclusion)
+            self._metrics.observe("verdict_seconds", seconds)
+            log("check completed", conclusion=outcome.conclusion, seconds=round(seconds, 3))
+
+    def _publisher(self, head: str, target: Target) -> Publisher:
+        return Publisher(self._repository, head, target.external_id, self._memory, self._save)
+
+    def _save(self, days: int = 30) -> None:
+        self._claim.renew()
+        self._memory.save(
+            self._redis, self._claim.subject, days=days if self._claim.subject.kind == "pull" else 1
+        )
+
+
+def _config(saved: bytes | None) -> tuple[Config, list[str]]:
+    try:
+        return (Config() if saved is None else load_settings(saved)), []
+    except BadSettings as error:
+        return Config(), [
+            f"`{SETTINGS_PATH}` is broken on the base branch, so the defaults apply: {escape(str(error))}"
+        ]

@@ -1,0 +1,108 @@
+"""What a pull request or a merge group changes, in full or not at all."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from bot.github.client import Json
+from bot.github.errors import TooLarge
+from bot.github.files import Blobs, CommitFiles, Entry
+from bot.github.repository import Pull, Repository
+from checks.config import SETTINGS_PATH
+from checks.files import Change
+from checks.readers import reader_for
+
+MAX_DOCUMENTS = 10_000
+_COMPARE_FILES = 300  # a comparison lists no more
+
+
+class Superseded(Exception):
+    """The pull request has moved on, or was closed, since this run read it."""
+
+
+class Comparison(NamedTuple):
+    base: CommitFiles  # at the merge base
+    head: CommitFiles
+    changes: Sequence[Change]
+    patches: Mapping[str, str]
+    settings: bytes | None  # from the base branch
+
+
+def compare(repository: Repository, base: str, head: str, pull: Pull | None) -> Comparison:
+    # Unlike the pull request's own list of files, a comparison is pinned to its commits.
+    compared = repository.client.get(f"{repository.path}/compare/{base}...{head}", per_page=1)
+    blobs = Blobs(repository)
+    before, after = CommitFiles(blobs, compared["merge_base_commit"]["sha"]), CommitFiles(blobs, head)
+    listed: list[Json] = compared.get("files") or []
+    expected = pull.changed_files if pull else None
+    is_whole = len(listed) == expected or (expected is None and len(listed) < _COMPARE_FILES)
+    if pull and not is_whole:
+        listed = _files_of(repository, pull)
+        is_whole = len(listed) == expected and len(listed) < 3000
+    changes = [_change(file) for file in listed]
+    if not is_whole:
+        trees = before.tree(), after.tree()
+        changes = _differences(trees[0].result(), trees[1].result(), changes)
+
+    documents = [change for change in changes if any(path and reader_for(path) for path in change)]
+    if len(documents) > MAX_DOCUMENTS:
+        raise TooLarge(
+            f"it changes {len(documents):,} documents, and the limit is {MAX_DOCUMENTS:,}. Split it"
+        )
+    before.expected = {change.before for change in documents if change.before}
+    after.expected = {change.after for change in documents if change.after}
+    if before.expected:
+        after.tree()  # the engine will look for unchanged files that quote the changed ones
+
+    # A pull request's `base` lags behind its branch, where the settings may have been mended since.
+    revisions = [f"refs/heads/{pull.base_branch}", base] if pull else [base]
+    settings = [f"{revision}:{SETTINGS_PATH}" for revision in revisions]
+    sides = [
+        f"{files.commit}:{path}"
+        for change in documents
+        for files, path in zip((before, after), change, strict=True)
+        if path and change.after
+    ]
+    blobs.prefetch([*settings, *sides])
+    saved = next((blobs.content(blob) for _, blob in blobs.find(settings) if blob), None)
+    patches = {file["filename"]: file["patch"] for file in listed if file.get("patch")}
+    return Comparison(before, after, changes, patches, saved)
+
+
+def ensure_current(repository: Repository, pull: Pull) -> None:
+    now = repository.pull(pull.number)
+    if not now.is_open or (now.head, now.base_branch) != (pull.head, pull.base_branch):
+        raise Superseded
+
+
+def _files_of(repository: Repository, pull: Pull) -> list[Json]:
+    files = list(repository.client.pages(f"{repository.path}/pulls/{pull.number}/files"))
+    ensure_current(repository, pull)
+    return list({file["filename"]: file for file in files}.values())
+
+
+def _change(file: Json) -> Change:
+    path = file["filename"]
+    match file["status"]:
+        case "added" | "copied":
+            return Change(None, path)
+        case "removed":
+            return Change(path, None)
+    return Change(file.get("previous_filename") or path, path)
+
+
+def _differences(before: dict[str, Entry], after: dict[str, Entry], known: Sequence[Change]) -> list[Change]:
+    """Two trees compared, with the renames that GitHub did list, and those that change no byte."""
+    removed = before.keys() - after.keys()
+    renamed = {new: old for old, new in known if old in removed and new}
+    by_content: dict[str, list[str]] = defaultdict(list)
+    for path in sorted(removed - set(renamed.values()), reverse=True):
+        by_content[before[path].sha].append(path)
+    changes = []
+    for path, entry in after.items():
+        if path not in before:
+            twins = by_content[entry.sha]
+            changes.append(Change(renamed.get(path) or (twins.pop() if twins else None), path))
+        elif before[path] != entry:
+            changes.append(Change(path, path))
+    return changes + [Change(path, None) for paths in by_content.values() for path in paths]

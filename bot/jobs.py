@@ -1,0 +1,231 @@
+"""The job that RQ runs, in a process of its own: one turn at one subject, and what each ending means."""
+
+import logging
+import signal
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+
+from redis import RedisError
+
+from bot.agenda import Agenda, Claim, LeaseLost
+from bot.evaluation import Evaluation, NotYet
+from bot.events import Subject, rerun_of
+from bot.github.changes import Superseded
+from bot.github.check_runs import CheckRuns
+from bot.github.client import Client
+from bot.github.credentials import Credentials
+from bot.github.errors import Forbidden, GitHubError, RateLimited, Unavailable
+from bot.github.repository import Repository
+from bot.logs import log, log_with
+from bot.metrics import Metrics
+from bot.settings import Settings
+from bot.store import forget_installation
+from bot.sweep import sweep
+from checks.environment import BadEnvironment
+
+GRACE_SECONDS = 5  # after SIGTERM; Docker allows ten
+_FAILURES_BEFORE_SAYING_SO = 5
+_FAILURES_BEFORE_GIVING_UP = 20
+_CRASHES_BEFORE_SAYING_SO = 3
+_CRASHES_BEFORE_GIVING_UP = 5
+_LONGEST_PAUSE = 60
+_PARKED_SECONDS = 900
+_OLDEST_EVENT_SECONDS = 3 * 86_400
+
+
+# Both pass through `except Exception` and through asyncio, wherever the signal lands.
+class _TimeUp(SystemExit):
+    pass
+
+
+class _Stopping(SystemExit):
+    pass
+
+
+@cache
+def job_settings() -> Settings:
+    """Loaded once by the worker, and inherited by each job."""
+    return Settings.load()
+
+
+def take_turn(installation: int) -> None:
+    settings = job_settings()
+    agenda = Agenda(settings.redis(patient=True))
+    signal.signal(signal.SIGTERM, _stop_soon)
+    if not (claim := agenda.claim(installation, settings.lease_seconds)):
+        return
+    agenda.offer_turn(installation)
+    if not claim.events:
+        claim.finish()  # an uninstall took them
+        return
+    event = claim.events[-1]
+    log_with(delivery=event.delivery, installation=installation, repository=event.repository)
+    log_with(subject=f"{claim.subject.kind} {claim.subject.name}".strip())
+    metrics = Metrics()
+    credentials = Credentials(settings, agenda.redis, installation)
+    try:
+        with _heartbeat(claim), Client(settings, credentials, metrics, claim.renew) as client:
+            ending = _Turn(settings, claim, client, metrics).take()
+    except LeaseLost:
+        ending = "lost"
+    if claim.subject.kind != "sweep":
+        log(f"job {ending}")
+        metrics.count("jobs_total", outcome=ending)
+        metrics.count("job_cpu_seconds_total", time.process_time())
+    metrics.save(agenda.redis)
+    agenda.offer_turn(installation)
+
+
+class _Turn:
+    def __init__(self, settings: Settings, claim: Claim, client: Client, metrics: Metrics) -> None:
+        self._settings = settings
+        self._claim = claim
+        self._client = client
+        self._evaluation: Evaluation | None = None
+        if claim.subject.kind in ("pull", "group"):
+            self._evaluation = Evaluation(settings, claim, self._repository(), metrics)
+
+    def take(self) -> str:
+        claim, pause = self._claim, self._settings.retry_seconds
+        try:
+            self._work_in_time()
+        except NotYet as wait:
+            return self._postpone(wait.pauses * pause, str(wait))
+        except Superseded:
+            # The pause lets a burst of pushes end.
+            return self._postpone(pause, "the pull request has moved on")
+        except _Stopping:
+            return self._postpone(0, "the worker is stopping")
+        except RateLimited as limit:
+            claim.agenda.pause(claim.subject.installation, limit.seconds)
+            return self._postpone(limit.seconds, str(limit))
+        except Unavailable as error:
+            if claim.failures >= _FAILURES_BEFORE_GIVING_UP:
+                return self._give_up(str(error))
+            if claim.failures >= _FAILURES_BEFORE_SAYING_SO:
+                self._say_so(str(error))
+            return self._retry(str(error))
+        except GitHubError as error:
+            return self._give_up(str(error))
+        except _TimeUp:
+            return self._give_up(f"it ran for longer than {self._settings.job_seconds:g} seconds")
+        except BadEnvironment as error:
+            log("a setting is wrong", logging.ERROR, cause=str(error))
+            return self._give_up("one of the operator's settings is wrong")
+        except (LeaseLost, RedisError):
+            raise
+        except Exception as error:
+            log("internal error", logging.ERROR, error=error)
+            return self._give_up(f"Citewarden met an error of its own ({type(error).__name__})")
+        claim.finish()
+        return "done"
+
+    def _work_in_time(self) -> None:
+        killed = "its process was killed again and again, perhaps for want of memory"
+        if self._claim.crashes >= _CRASHES_BEFORE_GIVING_UP:
+            raise GitHubError(killed)
+        if self._claim.crashes >= _CRASHES_BEFORE_SAYING_SO:
+            self._say_so(killed)
+        if not signal.getitimer(signal.ITIMER_REAL)[0]:  # or SIGTERM has set a shorter one
+            _raise_after(self._settings.job_seconds, _TimeUp)
+        try:
+            self._work()
+        finally:
+            signal.signal(signal.SIGTERM, signal.SIG_IGN)
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            self._client.settle()
+
+    def _work(self) -> None:
+        agenda, subject = self._claim.agenda, self._claim.subject
+        if self._evaluation:
+            self._evaluation.run()
+        elif subject.kind == "commit":
+            self._rerun_commit()
+        elif subject.kind == "wake":
+            Credentials(self._settings, agenda.redis, subject.installation).drop_token()
+            agenda.wake(subject.installation)
+        elif subject.kind == "uninstall":
+            forget_installation(agenda.redis, subject.installation)
+            agenda.forget(subject)
+        else:
+            try:
+                sweep(self._client, agenda, self._settings.sweep_seconds)
+            except RateLimited:
+                raise
+            except GitHubError as error:
+                log("sweep failed", logging.WARNING, cause=str(error))  # the next one is soon enough
+
+    def _rerun_commit(self) -> None:
+        """Finds what a commit belongs to. A fork's payload does not say."""
+        repository, subject, cause = self._repository(), self._claim.subject, self._claim.events[-1]
+        names = {str(number) for number in repository.open_pulls_at(subject.name)}
+        for name in names or {run.external_id for run in CheckRuns(repository, subject.name).all()}:
+            kind, key, event = rerun_of(name, subject.name)
+            if kind == "group" or name in names:
+                target = Subject(subject.installation, kind, subject.repository_id, str(key))
+                self._claim.agenda.add([(target, cause._replace(base=event.base, number=event.number))])
+
+    def _repository(self) -> Repository:
+        return Repository(self._client, self._claim.events[-1].repository)
+
+    def _say_so(self, cause: str) -> None:
+        if self._evaluation:
+            with suppress(GitHubError):
+                self._evaluation.fail(cause, will_retry=True)
+
+    def _give_up(self, cause: str) -> str:
+        claim = self._claim
+        log("check could not finish", logging.ERROR, cause=cause)
+        try:
+            if self._evaluation:
+                self._evaluation.fail(cause)
+        except GitHubError as error:
+            if time.time() - claim.events[-1].received < _OLDEST_EVENT_SECONDS:
+                if isinstance(error, Unavailable):
+                    return self._retry(str(error))
+                if isinstance(error, Forbidden):  # the event that lifts it wakes us sooner
+                    return self._postpone(_PARKED_SECONDS, str(error))
+        claim.finish()
+        return "failed"
+
+    def _retry(self, cause: str) -> str:
+        seconds = min(self._settings.retry_seconds * 2 ** min(self._claim.failures, 20), _LONGEST_PAUSE)
+        return self._postpone(seconds, cause, failed=True)
+
+    def _postpone(self, seconds: float, cause: str, *, failed: bool = False) -> str:
+        log("will go on later", logging.WARNING if failed else logging.INFO, cause=cause, seconds=seconds)
+        self._claim.postpone(seconds, failed=failed)
+        return "postponed"
+
+
+@contextmanager
+def _heartbeat(claim: Claim) -> Iterator[None]:
+    ended = threading.Event()
+
+    def beat() -> None:
+        with suppress(LeaseLost):
+            while not ended.wait(claim.seconds / 5):
+                with suppress(RedisError):
+                    claim.renew()
+
+    threading.Thread(target=beat, daemon=True).start()
+    try:
+        yield
+    finally:
+        ended.set()
+
+
+def _stop_soon(*_: object) -> None:
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    _raise_after(GRACE_SECONDS, _Stopping)
+
+
+def _raise_after(seconds: float, kind: type[SystemExit]) -> None:
+    def interrupt(*_: object) -> None:
+        raise kind
+
+    signal.signal(signal.SIGALRM, interrupt)
+    signal.setitimer(signal.ITIMER_REAL, seconds)
