@@ -1,1 +1,9 @@
 """Rules on what the look-ups learned about cases and regulations."""
+
+# These two declare the rules that this family runs on more subjects.
+from checks.rules import legal_format, sources
+
+# isort: split
+from checks.rules.legal_sources import cases, pages, regulations
+
+__all__ = ["cases", "legal_format", "pages", "regulations", "sources"]

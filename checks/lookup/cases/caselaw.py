@@ -1,0 +1,148 @@
+"""The Caselaw Access Project: static files, no key, and volumes up to about 2020."""
+
+import asyncio
+from collections import defaultdict
+from typing import Any, NamedTuple
+from urllib.parse import quote
+
+from checks.lookup.cases.opinions import Stretch, stretches_of_html, stretches_of_record
+from checks.lookup.cases.vocabulary import squashed
+from checks.lookup.http import Service
+from checks.lookup.records import Absent, fetch, parsed
+from checks.lookup.session import Session, Unreachable
+from checks.model.cases import Decision
+
+NAME = "the Caselaw Access Project"
+LAST_YEAR = 2019
+_SERVICE = Service("Caselaw Access Project", concurrency=8)
+_KEEP_SECONDS = 365 * 86400  # the collection is closed
+
+
+class Volume(NamedTuple):
+    decisions: list[Decision]
+    starting_at: dict[int, list[Decision]]
+
+
+class Shelf(NamedTuple):
+    """The volumes that one number and abbreviation can mean."""
+
+    volumes: list[Volume]
+    # The years of other reporters with this abbreviation, whose volume of this number is not held.
+    gaps: list[range]
+
+
+async def shelf(session: Session, volume: str, reporter: str) -> Shelf:
+    """Raises `Unreachable`. A volume that is not held is simply not on the shelf."""
+
+    async def gather() -> Shelf:
+        found = Shelf([], [])
+        for slug, start, end in (await _reporters(session)).get(squashed(reporter), ()):
+            volumes = await _volumes(session, slug, volume, reporter)
+            found.volumes.extend(volumes)
+            if not volumes:
+                found.gaps.append(range(start or 0, (end or LAST_YEAR) + 1))
+        return found
+
+    return await session.once((NAME, volume, reporter), gather)
+
+
+async def text_of(session: Session, decision: Decision) -> list[Stretch]:
+    """The HTML has the page breaks. The JSON is the fallback, with the words alone."""
+    folder, _, name = decision.texts[0].rpartition("/")
+
+    async def download() -> list[Stretch]:
+        try:
+            html = await _file(session, f"{folder}/html/{name}.html")
+            if stretches := stretches_of_html(html, decision.first_page, decision.last_page):
+                return stretches
+        except Unreachable:
+            pass
+        with parsed(await _file(session, f"{folder}/cases/{name}.json")) as record:
+            return stretches_of_record(record["casebody"])
+
+    kept = await session.remember(_key(session, decision.texts[0]), download, _KEEP_SECONDS, public=True)
+    return [Stretch(*stretch) for stretch in kept]
+
+
+async def _reporters(session: Session) -> dict[str, list[tuple[str, int | None, int | None]]]:
+    async def download() -> dict[str, list[tuple[str, int | None, int | None]]]:
+        by_name = defaultdict(list)
+        try:
+            body = await _file(session, "ReportersMetadata.json")
+        except Absent:
+            raise Unreachable("it has no list of reporters at that address") from None
+        with parsed(body) as reporters:
+            for each in reporters:
+                years = number(each.get("start_year")), number(each.get("end_year"))
+                by_name[squashed(each["short_name"] or "")].append((str(each["slug"]), *years))
+        return dict(by_name)
+
+    return await session.remember(_key(session, "reporters"), download, _KEEP_SECONDS, public=True)
+
+
+async def _volumes(session: Session, slug: str, volume: str, reporter: str) -> list[Volume]:
+    async def download() -> dict[str, list[str]]:
+        folders = defaultdict(list)
+        with parsed(await _file(session, f"{slug}/VolumesMetadata.json")) as volumes:
+            for each in volumes:
+                folders[str(each["volume_number"])].append(str(each["volume_folder"]))
+        return dict(folders)
+
+    try:
+        folders = await session.remember(_key(session, slug), download, _KEEP_SECONDS, public=True)
+        paths = [f"{slug}/{folder}" for folder in folders.get(volume, ())]
+        parts = await asyncio.gather(*(_index(session, path, f"{volume} {reporter}") for path in paths))
+    except Absent:
+        return []
+    # One volume can be bound in several parts, each in a folder of its own.
+    decisions = [decision for part in parts for decision in part]
+    starting_at = defaultdict(list)
+    for decision in decisions:
+        if decision.first_page is not None:
+            starting_at[decision.first_page].append(decision)
+    return [Volume(decisions, dict(starting_at))] if decisions else []
+
+
+async def _index(session: Session, folder: str, volume: str) -> list[Decision]:
+    async def download() -> list[Decision]:
+        with parsed(await _file(session, f"{folder}/CasesMetadata.json")) as cases:
+            return [_decision(case, volume, folder, _address(session)) for case in cases]
+
+    kept = await session.remember(_key(session, folder), download, _KEEP_SECONDS, public=True)
+    return [Decision(*fields) for fields in kept]
+
+
+def _decision(case: dict[str, Any], volume: str, folder: str, address: str) -> Decision:
+    name = str(case.get("name_abbreviation") or case["name"])
+    file_name = str(case.get("file_name") or "")
+    return Decision(
+        name=name,
+        full_name=str(case.get("name") or name)[:2000],
+        cite=f"{volume} {case['first_page']}",
+        cites=[str(each["cite"]) for each in case.get("citations") or ()],
+        first_page=number(case["first_page"]),
+        last_page=number(case.get("last_page")),
+        date=str(case.get("decision_date") or ""),
+        court=str((case.get("court") or {}).get("name_abbreviation") or ""),
+        link=f"{address}/{quote(f'{folder}/html/{file_name}')}.html",
+        source=NAME,
+        texts=[f"{folder}/{file_name}"],
+    )
+
+
+def number(written: object) -> int | None:
+    """Pages and years come as strings, numbers, nulls and Roman numerals."""
+    text = str(written)
+    return int(text) if text.isdecimal() and len(text) < 12 else None
+
+
+async def _file(session: Session, path: str) -> bytes:
+    return await fetch(session, _SERVICE, f"{_address(session)}/{quote(path)}")
+
+
+def _address(session: Session) -> str:
+    return session.environment.service_url("CASELAW", "https://static.case.law")
+
+
+def _key(session: Session, path: str) -> str:
+    return f"caselaw:1:{_address(session)}/{path}"

@@ -1,0 +1,94 @@
+"""Decides whether two case names are the same case's, as a lawyer reading both would."""
+
+import re
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+from itertools import pairwise
+from typing import NamedTuple
+
+from checks.lookup.cases.parties import Agreement, Comparison, Party, compare_parties, read_party
+
+_VERSUS = re.compile(r"\s(?:v|[Vv]s|VS|versus|VERSUS|against)\.?,?\s")
+_SHOUTED_VERSUS = re.compile(r"\sV\.?\s")  # elsewhere, a middle initial
+_PROCEEDING = re.compile(
+    r"(?:in re\b:?|ex parte|(?:in (?:the )?)?matter of|(?:application|petition) of)?\s*"
+    r"(?:(?:the )?(?:adoption|care and protection|commitment|conservatorship|dependency|estate|guardianship"
+    r"|in (?:the )?interests?|interests?|marriage|paternity|welfare|will) of\b)?",
+    re.IGNORECASE,
+)
+_POPULAR_NAME = re.compile(r"\bcases?\W*$", re.IGNORECASE)
+_MAX_CAPTION = 4000
+
+
+class Likeness(IntEnum):
+    DIFFERENT = 0
+    UNKNOWN = 1  # no name, or a nickname that no caption need hold
+    PARTLY = 2  # one party agrees, and the other does not
+    SAME = 3
+
+
+class NameMatch(NamedTuple):
+    likeness: Likeness
+    slips: tuple[tuple[str, str], ...] = ()
+
+
+def compare_names(parties: Sequence[str], captions: Sequence[str]) -> NameMatch:
+    """Compares the cited parties with each name that a source has for one case, and takes the best."""
+    if not parties or not any(captions):
+        return NameMatch(Likeness.UNKNOWN)
+    cited = [read_party(_subject(party)) for party in parties[:2]]
+    matches = [NameMatch(Likeness.DIFFERENT)]
+    for caption in filter(None, captions):
+        recorded = [read_party(_subject(party)) for party in parties_of(caption)]
+        matches += _with_one(cited[0], recorded) if len(cited) == 1 else _with_two(cited, recorded)
+    best = max(matches, key=lambda match: (match.likeness, -len(match.slips)))
+    if best.likeness is Likeness.DIFFERENT and _may_be_a_nickname(parties, captions):
+        return NameMatch(Likeness.UNKNOWN)
+    return best
+
+
+def parties_of(caption: str) -> list[str]:
+    """Two, or one, or more where several cases were decided together."""
+    caption = " ".join(caption[:_MAX_CAPTION].split())
+    return (_VERSUS if _VERSUS.search(caption) else _SHOUTED_VERSUS).split(caption)
+
+
+def _subject(party: str) -> str:
+    return _PROCEEDING.sub("", party, count=1) or party
+
+
+def _may_be_a_nickname(parties: Sequence[str], captions: Sequence[str]) -> bool:
+    if any(_POPULAR_NAME.search(name) and len(parties_of(name)) == 1 for name in captions):
+        return True
+    bare = len(parties) == 1 and _subject(parties[0]) == parties[0]
+    return bare and len(parties_of(parties[0])) == 1
+
+
+def _with_one(cited: Party, recorded: Sequence[Party]) -> Iterator[NameMatch]:
+    for party in recorded:
+        agreement, slips = compare_parties(cited, party)
+        names_a_body = not cited.only_sovereign and any(word.telling for word in cited.words)
+        if agreement is Agreement.DISTINCT or (
+            agreement is Agreement.PUBLIC and (names_a_body or len(recorded) == 1)
+        ):
+            yield NameMatch(Likeness.SAME, slips)
+        elif agreement is Agreement.OVERLAP or (agreement and not cited.only_sovereign):
+            yield NameMatch(Likeness.PARTLY)
+
+
+def _with_two(cited: Sequence[Party], recorded: Sequence[Party]) -> Iterator[NameMatch]:
+    if len(recorded) == 1:  # "Smith v. Bank" is often reported as "In re Smith"
+        for party in cited:
+            agreement, slips = compare_parties(party, recorded[0])
+            if agreement is Agreement.DISTINCT:
+                yield NameMatch(Likeness.SAME, slips)
+    for pair in pairwise(recorded):
+        for first, second in (pair, pair[::-1]):  # an appeal can reverse the parties
+            yield _from_both(compare_parties(cited[0], first), compare_parties(cited[1], second))
+
+
+def _from_both(first: Comparison, second: Comparison) -> NameMatch:
+    weaker, stronger = sorted((first.agreement, second.agreement))
+    if weaker >= Agreement.PUBLIC or (stronger is Agreement.DISTINCT and weaker):
+        return NameMatch(Likeness.SAME, first.slips + second.slips)
+    return NameMatch(Likeness.PARTLY if weaker or stronger is Agreement.DISTINCT else Likeness.DIFFERENT)

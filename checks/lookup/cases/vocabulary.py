@@ -1,0 +1,79 @@
+"""The words of case names that identify nobody, and the abbreviations that are no prefix of their word."""
+
+from functools import cache
+from typing import NamedTuple
+
+from checks.text.words import words
+
+
+def _set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# Dropped before two names are compared.
+FILLER = _set("""
+    a an and at by d de del des du el en et etc ex for in la le of on or re rel the to ux vir al als
+    aka dba fka alias co cos company companies corp corporation inc incorporated limited llc llp lllp lp ltd
+    na pc plc pllc fsb sa ag gmbh nv jr sr ii iii iv mr mrs ms dr matter parte no nos others another
+    appellant appellants appellee appellees petitioner petitioners respondent respondents plaintiff
+    plaintiffs defendant defendants debtor debtors deceased
+""")
+
+# Ways of naming the government that prosecutes.
+SOVEREIGN = _set("state people commonwealth territory government com commw")
+
+# Public bodies and officers, who are parties to thousands of cases.
+PUBLIC = _set("""
+    administration administrator agency attorney authority board borough bureau city commission
+    commissioner commissioners comptroller county court department director district division education
+    governor immigration internal judge mayor municipal naturalization office parish police regents
+    revenue school secretary sheriff superintendent superior supreme town township village warden
+""")
+
+# Beside the words that citation manuals abbreviate, which are all common.
+_COMMON = _set("""
+    air airline airlines airways application bank banks capital care child children church citizens club
+    commerce council credit energy estate express family farm fire first freight fund gas grand great health
+    holding holdings home homes hotel interest jury labor land life light line lines local marriage mills
+    minor motor motors network new news oil paper partners petition plan power press proceedings rail
+    relations saint states steel store stores subpoena supply trade trust union united water welfare workers
+    works world
+""")
+
+
+class Vocabulary(NamedTuple):
+    common: frozenset[str]
+    expansions: dict[str, frozenset[str]]
+    states: dict[str, str]  # a name or an abbreviation, without spaces, to the name
+
+
+@cache
+def vocabulary() -> Vocabulary:
+    from reporters_db import CASE_NAME_ABBREVIATIONS, STATE_ABBREVIATIONS
+
+    expansions = {
+        squashed(short): frozenset(map(squashed, full)) for short, full in CASE_NAME_ABBREVIATIONS.items()
+    }
+    places = {
+        **STATE_ABBREVIATIONS,
+        "D.C.": "District of Columbia",
+        "P.R.": "Puerto Rico",
+        "V.I.": "Virgin Islands",
+        "U.S.": "United States",
+        "U.S.A.": "United States",
+        "United States of America": "United States",
+    }
+    states = {
+        squashed(written): squashed(name) for short, name in places.items() for written in (short, name)
+    }
+    for short, name in states.items():
+        expansions[short] = expansions.get(short, frozenset()) | {name}
+    expansions |= {"st": frozenset({"saint", "street", "state"}), "rr": frozenset({"railroad", "railway"})}
+    known = {word for short, full in expansions.items() for word in (short, *full)}
+    known |= {word for name in places.values() for word in words(name)}
+    return Vocabulary(frozenset(known | _COMMON | PUBLIC | SOVEREIGN), expansions, states)
+
+
+def squashed(text: str) -> str:
+    """Letters and digits alone, so that `F. Supp. 2d` equals `F.Supp.2d`."""
+    return "".join(words(text))

@@ -1,0 +1,78 @@
+"""The eCFR, which holds the federal regulations that are in force today."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+from urllib.parse import quote
+
+from checks.lookup.http import Service
+from checks.lookup.provisions.links import plain_dashes
+from checks.lookup.records import fetch, parsed
+from checks.lookup.session import Session
+
+_SERVICE = Service("eCFR", concurrency=4)
+_KEEP_SECONDS = 7 * 86400
+
+
+class Title(NamedTuple):
+    as_of: str
+    identifiers: frozenset[str]  # of its parts and sections, in lower case, without the reserved ones
+
+
+async def title(session: Session, number: str) -> Title | None:
+    """None for a title that does not exist, or is reserved."""
+
+    async def download() -> tuple[str, list[str]] | None:
+        if not (as_of := (await _dates(session)).get(number)):
+            return None
+        with parsed(await _call(session, f"structure/{quote(as_of)}/title-{number}.json")) as tree:
+            if identifiers := list(_identifiers(tree)):
+                return as_of, identifiers
+            return (as_of, []) if tree["type"] == "title" else None
+
+    async def index() -> Title | None:
+        kept = await session.remember(_key(session, f"title-{number}"), download, _KEEP_SECONDS, public=True)
+        return Title(kept[0], frozenset(kept[1])) if kept else None
+
+    return await session.once((_SERVICE, number), index)
+
+
+def link_to(session: Session, number: str, identifier: str | None = None) -> str:
+    below = f"/{'section' if '.' in identifier else 'part'}-{quote(identifier)}" if identifier else ""
+    return f"{_address(session)}/current/title-{quote(number)}{below}"
+
+
+async def _dates(session: Session) -> dict[str, str]:
+    """The service refuses a date later than a title's last update, which trails today."""
+
+    async def download() -> dict[str, str]:
+        today = session.environment.today.isoformat()
+        with parsed(await _call(session, "titles.json")) as reply:
+            return {
+                str(each["number"]): str(
+                    each.get("up_to_date_as_of") or each.get("latest_issue_date") or today
+                )
+                for each in (reply["titles"] if isinstance(reply, dict) else reply)
+                if not each.get("reserved")
+            }
+
+    return await session.remember(_key(session, "titles"), download, _KEEP_SECONDS, public=True)
+
+
+def _identifiers(node: dict[str, Any]) -> Iterator[str]:
+    reserved = node.get("reserved") or "[reserved]" in str(node.get("label")).lower()
+    if node["type"] in ("part", "section") and node["identifier"] and not reserved:
+        yield plain_dashes(node["identifier"]).lower()
+    for child in node.get("children") or ():
+        yield from _identifiers(child)
+
+
+async def _call(session: Session, path: str) -> bytes:
+    return await fetch(session, _SERVICE, f"{_address(session)}/api/versioner/v1/{path}")
+
+
+def _address(session: Session) -> str:
+    return session.environment.service_url("ECFR", "https://www.ecfr.gov")
+
+
+def _key(session: Session, path: str) -> str:
+    return f"ecfr:1:{_address(session)}/{path}"

@@ -1,0 +1,71 @@
+"""Checks a federal regulation, or links any other provision that has a public text."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from checks.lookup.provisions import ecfr
+from checks.lookup.provisions.links import link_to, plain_dashes
+from checks.lookup.requests import Place
+from checks.lookup.session import Session, Unreachable
+from checks.model.cases import ProvisionEvidence
+from checks.model.citations import Citation
+from checks.model.evidence import Status
+from checks.model.legal import FormatStatus, ProvisionCitation
+from checks.model.spans import Field
+
+
+async def look_up(citation: Citation, place: Place, session: Session) -> ProvisionEvidence | None:
+    if not isinstance(citation, ProvisionCitation) or citation.format_status is FormatStatus.INVALID:
+        return None
+    if citation.code.value == "C.F.R." and citation.title_number and citation.section:
+        return await _regulation(session, citation, citation.title_number.value, citation.section)
+    if link := link_to(citation):
+        summary = "Not looked up: the link leads to where its text should be."
+        return ProvisionEvidence(citation=citation, status=Status.UNVERIFIED, summary=summary, link=link)
+    return None
+
+
+async def _regulation(
+    session: Session, citation: ProvisionCitation, number: str, section: Field
+) -> ProvisionEvidence | None:
+    unverified = partial(ProvisionEvidence, citation=citation, status=Status.UNVERIFIED)
+    try:
+        title = await ecfr.title(session, number)
+    except Unreachable as error:
+        link = ecfr.link_to(session, number, plain_dashes(section.value))
+        return unverified(summary=f"Could not check in the eCFR: {error}.", link=link, answered=False)
+    if title is None:
+        return unverified(summary=f"The eCFR has no title {number}, or it is reserved.")
+    subdivision = citation.subdivision.value if citation.subdivision else ""
+    held = {
+        cited: next((each for each in _readings(cited.value, subdivision) if each in title.identifiers), None)
+        for cited in (section, *citation.further_sections)
+    }
+    if missing := tuple(cited for cited, identifier in held.items() if not identifier):
+        part = missing[0].value.partition(".")[0]
+        return unverified(
+            summary=f"The eCFR, as of {title.as_of}, does not have it. It may have been repealed or moved.",
+            link=ecfr.link_to(session, number, part if part in title.identifiers else None),
+            missing=missing,
+            as_of=title.as_of,
+        )
+    return ProvisionEvidence(
+        citation=citation,
+        status=Status.VERIFIED,
+        summary=f"The eCFR has it, as of {title.as_of}. Its words were not compared.",
+        link=ecfr.link_to(session, number, held[section]),
+    )
+
+
+def _readings(section: str, subdivision: str) -> Iterator[str]:
+    """The identifiers that a cited section can stand for."""
+    section = plain_dashes(section).lower()
+    yield section
+    # Tax regulations have parentheses inside their numbers: 1.401(k)-1(a) is in section 1.401(k)-1.
+    whole = section + plain_dashes(subdivision).lower()
+    yield from (whole[: number.end()] for number in re.finditer(r"\)-\w+", whole))
+    if first := re.fullmatch(r"(\d+\.\d+|\d+)-(?:\d*\.\d+|\d+)", section):
+        is_range = "." in section.partition("-")[2] or "." not in first[1]
+        if is_range or int(section.partition("-")[2]) > int(first[1].partition(".")[2]):
+            yield first[1]

@@ -1,0 +1,33 @@
+"""Reads JSON from a service whose replies may not be shaped as its documentation says."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from checks.lookup.http import Service
+from checks.lookup.session import Session, Unreachable
+
+_MAX_BYTES = 100_000_000  # a volume's index, or a title of regulations
+
+
+class Absent(Unreachable):
+    """The service answered that it has no such thing. Like any failure, this replaces nothing cached."""
+
+
+async def fetch(session: Session, service: Service, url: str) -> bytes:
+    reply = await session.http.request(url, service=service, max_bytes=_MAX_BYTES)
+    if reply.status == 404:
+        raise Absent("it has no such file")
+    if reply.status != 200:
+        raise Unreachable(f"it answered HTTP {reply.status}")
+    return reply.body
+
+
+@contextmanager
+def parsed(body: bytes) -> Iterator[Any]:
+    """Yields the JSON. A shape that surprises the block makes the reply unreadable, and the run goes on."""
+    try:
+        yield json.loads(body)
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise Unreachable("its reply was not in the expected form") from None

@@ -1,0 +1,113 @@
+"""What the case-law and regulation services said."""
+
+from dataclasses import dataclass
+from enum import IntEnum, StrEnum
+from typing import NamedTuple
+
+from checks.model.evidence import Evidence
+from checks.model.legal import CaseCitation, ProvisionCitation, Reference
+from checks.model.spans import Field
+
+
+class Decision(NamedTuple):
+    """A case as a database records it. Every field is plain JSON, since volumes of these are cached."""
+
+    name: str
+    full_name: str
+    cite: str  # in the reporter that was asked about: "556 U.S. 662"
+    cites: list[str]  # in every reporter
+    first_page: int | None
+    last_page: int | None
+    date: str  # ISO, perhaps only a year; empty if unknown
+    court: str  # "9th Cir."; empty if unknown
+    link: str
+    source: str  # the service's name
+    texts: list[str]  # how that service names the texts of its opinions
+
+    def __str__(self) -> str:
+        court = "" if self.court == "U.S." else self.court
+        details = " ".join(filter(None, (court, self.date[:4])))
+        return ", ".join(filter(None, (self.name, self.cite))) + (f" ({details})" if details else "")
+
+    @property
+    def year(self) -> int | None:
+        return int(self.date[:4]) if self.date[:4].isdecimal() else None
+
+    def covers(self, page: int) -> bool:
+        return self.first_page is not None and self.first_page <= page <= (self.last_page or self.first_page)
+
+
+class Outcome(IntEnum):
+    """What is at a cited page. Among parallel citations, the highest speaks for the case."""
+
+    ABSENT = 0  # nothing that proves anything
+    UNNAMED = 1  # a case, but the citation has no name to compare with it
+    TAKEN = 2  # another case
+    PARTLY_NAMED = 3  # a case that shares one party
+    ELSEWHERE = 4  # the named case, but it starts on another page
+    FOUND = 5
+
+
+class Sighting(NamedTuple):
+    reference: Reference
+    outcome: Outcome = Outcome.ABSENT
+    decisions: tuple[Decision, ...] = ()  # the cited case; or, if none is, all that are at the page
+    slips: tuple[tuple[str, str], ...] = ()  # words of the name as cited, and as recorded
+
+    @property
+    def case(self) -> Decision | None:
+        """The case that the writer means, if this is it."""
+        return self.decisions[0] if self.outcome >= Outcome.ELSEWHERE else None
+
+
+class Detail(StrEnum):
+    PAGE = "first page"
+    PARALLEL = "parallel citation"
+    YEAR = "year"
+    COURT = "court"
+    SPELLING = "spelling"
+    NAME = "name"
+
+
+class Discrepancy(NamedTuple):
+    detail: Detail
+    written: Field
+    recorded: str | None  # what should stand there, if that is known
+    occupant: Decision | None = None  # another case, which the written citation leads to
+
+
+class Part(StrEnum):
+    """Who speaks in a part of a case. The court's own words come first."""
+
+    COURT = "the court's opinion"
+    CONCURRENCE = "a concurrence"
+    DISSENT = "a dissent"
+    HEAD_MATTER = "the syllabus or headnotes"
+
+
+class QuotePlace(NamedTuple):
+    """Where a case has the quoted words: at the pin cite and in the court's opinion, if anywhere there."""
+
+    quotation: Field
+    part: Part
+    pages: range | None  # None in a footnote, and where the text has no page breaks
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class CaseEvidence(Evidence):
+    citation: CaseCitation
+    sighting: Sighting | None  # None for a case cited by its docket number alone
+    answered: bool = True  # False if no source could be asked
+    discrepancies: tuple[Discrepancy, ...] = ()
+    meant: Decision | None = None  # the one real case of this name that a bad citation probably stands for
+    pinned: Reference | None = None  # this citation's own pin cite, in the reporter whose pages we know
+    places: tuple[QuotePlace, ...] = ()
+    unread: str | None = None  # why the opinion's text could not be read
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ProvisionEvidence(Evidence):
+    citation: ProvisionCitation
+    missing: tuple[Field, ...] = ()  # sections that the current code lacks
+    as_of: str = ""
+    answered: bool = True

@@ -1,0 +1,166 @@
+"""Whether a case exists as cited. A short form never repeats what is said of its full citation."""
+
+from collections.abc import Iterator
+
+from checks.model.cases import CaseEvidence, Decision, Detail, Discrepancy, Outcome
+from checks.model.findings import Problem, Severity
+from checks.model.legal import Form, Medium, Reference
+from checks.model.spans import Fix
+from checks.rules.registry import Context, also, rule
+from checks.text.wording import listed, quoted
+
+
+@rule("wrong-case", Severity.ERROR)
+def wrong_case(evidence: CaseEvidence, context: Context) -> Iterator[Problem]:
+    """A citation whose page belongs to a case of another name.
+
+    Why: an invented citation usually has a real reporter and volume, so only the name gives it away.
+    Courts sanction the lawyers who file one.
+
+    Names are compared loosely: abbreviations, reversed parties and a slip of a letter or two all pass.
+    A missing volume, or a page that no recorded case covers, is `unverified-case` instead.
+
+    Bad (brief.md):
+        The stay tolls the period. Holliday v. Atl. Capital Corp., 738 F.2d 1153 (11th Cir. 1984).
+
+    Good (brief.md):
+        A claim must be plausible. Ashcroft v. Iqbal, 556 U.S. 662 (2009).
+    """
+    sighting = evidence.sighting
+    if sighting and sighting.outcome is Outcome.TAKEN and evidence.citation.form is Form.FULL:
+        advice = _suggestion(evidence) or "Find the decision that you mean and correct this, or remove it."
+        fix = _turn_to(evidence.meant, sighting.reference) if evidence.meant else None
+        yield Problem(evidence.citation.span, f"{evidence.summary} {advice}", fix, evidence.link)
+
+
+@rule("unverified-case", Severity.WARNING)
+def unverified_case(evidence: CaseEvidence, context: Context) -> Iterator[Problem]:
+    """A case that no source could confirm.
+
+    Why: free sources lack recent volumes and most Westlaw and Lexis numbers, and invented cases hide in
+    just those gaps. This is no accusation. Somebody has to open the decision.
+
+    A citation with no readable name is never verified on its page alone. If a case does start at that
+    page, this is a notice that names it.
+
+    Bad (brief.md):
+        The claim is timely. Martinez v. Delta Airlines, Inc., 2019 WL 4639462 (Tex. App. Sept. 25, 2019).
+
+    Good (brief.md):
+        A claim must be plausible. Ashcroft v. Iqbal, 556 U.S. 662 (2009).
+    """
+    citation, sighting = evidence.citation, evidence.sighting
+    outcome = sighting.outcome if sighting else Outcome.ABSENT
+    if citation.form is not Form.FULL or not evidence.answered:
+        return
+    if outcome is Outcome.ABSENT:
+        parts = (
+            "This case could not be confirmed.",
+            evidence.summary,
+            _suggestion(evidence),
+            "Check it by hand.",
+        )
+        link = evidence.meant.link if evidence.meant else None
+        yield Problem(citation.span, " ".join(filter(None, parts)), link=link)
+    elif sighting and outcome is Outcome.UNNAMED:
+        starts_there = str(sighting.reference).endswith(f" {_first_page(sighting.decisions[0])}")
+        at_most = Severity.NOTICE if starts_there and not citation.name else None
+        message = f"{evidence.summary} Check that it is the case that you mean."
+        yield Problem(citation.span, message, link=evidence.link, at_most=at_most)
+
+
+@rule("case-details-mismatch", Severity.WARNING)
+def case_details_mismatch(evidence: CaseEvidence, context: Context) -> Iterator[Problem]:
+    """A real case, cited with the wrong first page, year, court, parallel citation or name.
+
+    Why: the court and the year say how much weight a decision has, and a wrong page sends the reader to
+    another one.
+
+    The fix comes from the source's record. Names there are scanned, so a fix to one is only suggested.
+
+    Bad (brief.md):
+        A claim must be plausible. Ashcroft v. Iqbal, 556 U.S. 662 (2007).
+
+    Good (brief.md):
+        A claim must be plausible. Ashcroft v. Iqbal, 556 U.S. 662 (2009).
+    """
+    if evidence.citation.form is not Form.FULL or not evidence.sighting:
+        return
+    for discrepancy in evidence.discrepancies:
+        case = evidence.sighting.decisions[0]
+        yield Problem(
+            discrepancy.written.span,
+            _describe(discrepancy, case),
+            _correct(discrepancy, case, evidence.sighting.reference),
+            case.link,
+            key=f"{discrepancy.detail} {discrepancy.written.value}",
+        )
+
+
+@also("unverified-source")
+def unchecked_case(evidence: CaseEvidence, context: Context) -> Iterator[Problem]:
+    citation = evidence.citation
+    if not evidence.answered and citation.form is Form.FULL:
+        yield Problem(citation.span, f"{evidence.summary} Run the check again, or check the case by hand.")
+    if evidence.unread:
+        settled = {match.quotation for match in evidence.quotes}
+        for quotation in citation.quotations:
+            if quotation not in settled:
+                message = f"Could not check this quotation: {evidence.unread}. Compare it by hand."
+                yield Problem(quotation.span, message, link=evidence.link)
+
+
+def _suggestion(evidence: CaseEvidence) -> str:
+    real = [recommendation.citation_text for recommendation in evidence.recommendations]
+    return f"Did you mean {listed(real, 'or')}?" if real else ""
+
+
+def _turn_to(meant: Decision, reference: Reference) -> Fix | None:
+    """Offered only within the cited volume, where the court and the year stay as written."""
+    same_volume = meant.cite.rpartition(" ")[0] == str(reference).rpartition(" ")[0]
+    if not (same_volume and reference.page and reference.medium is Medium.REPORTER):
+        return None
+    if not all(meant.covers(pages.start) for pages in reference.pin_pages):
+        return None
+    return Fix(f"Cite {meant.cite}", (reference.page.rewritten(_first_page(meant)),), safe=False)
+
+
+def _describe(discrepancy: Discrepancy, case: Decision) -> str:
+    detail, written, recorded, occupant = discrepancy
+    record = f"{case.source[0].upper()}{case.source[1:]} has {case}."
+    match detail:
+        case Detail.PAGE:
+            return f"{case.name} starts at page {recorded}, not {written.value}. {record}"
+        case Detail.YEAR:
+            return f"{case.name} was decided in {recorded}, not {written.value}. {record}"
+        case Detail.COURT:
+            return f"The court in {case.name} is {recorded}, not {written.value.rstrip('.')}. {record}"
+        case Detail.SPELLING:
+            return f"Check the spelling of {quoted(written.value)}. {record} Its record may have the slip."
+        case Detail.NAME:
+            return (
+                f"Only part of this name agrees with the case at that page. {record} Check that you mean it."
+            )
+    elsewhere = f", but leads to {occupant}" if occupant else ""
+    advice = f"Its citation in that reporter is {recorded}." if recorded else "Correct it, or remove it."
+    return f"The parallel citation {written.value} is not {case.name}{elsewhere}. {advice}"
+
+
+def _correct(discrepancy: Discrepancy, case: Decision, reference: Reference) -> Fix | None:
+    detail, written, recorded, _ = discrepancy
+    if recorded is None:
+        return None
+    # The name and the page have settled which case it is, so its own details assert nothing new.
+    safe = detail in (Detail.YEAR, Detail.COURT)
+    edit = written.rewritten(recorded)
+    if detail is Detail.PAGE and written == reference.page:
+        safe = case.covers(int(written.value))
+        if any(pages.start < int(recorded) for pages in reference.pin_pages):
+            return None
+    elif detail is Detail.COURT and recorded == "U.S.":
+        return None  # the Supreme Court goes unnamed, and which space to take with it depends on the style
+    return Fix(f"Change the {detail} to {recorded}", (edit,), safe)
+
+
+def _first_page(decision: Decision) -> str:
+    return decision.cite.rpartition(" ")[2]

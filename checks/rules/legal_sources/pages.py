@@ -1,0 +1,101 @@
+"""Where in a case the cited words are."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from checks.model.cases import CaseEvidence, Part, QuotePlace
+from checks.model.findings import Problem, Severity
+from checks.model.spans import Field, Fix
+from checks.rules.registry import Context, rule
+from checks.text.wording import quoted
+
+_ACKNOWLEDGED = {
+    Part.DISSENT: re.compile(r"dissent|dis\. opn", re.I),
+    Part.CONCURRENCE: re.compile(r"concurr|dissent|conc\. opn|plurality", re.I),
+    Part.HEAD_MATTER: re.compile(r"syllabus|\bsyl\.|headnote", re.I),
+}
+
+
+@rule("pin-cite-mismatch", Severity.WARNING)
+def pin_cite_mismatch(evidence: CaseEvidence, context: Context) -> Iterator[Problem]:
+    """A pin cite that lies outside the case, or a quotation that is on another page.
+
+    Why: a reader who turns to the page and finds nothing there doubts the rest of the brief.
+
+    Pages are known for cases that the Caselaw Access Project holds, in the reporter that it scanned.
+
+    Bad (brief.md):
+        Courts disregard "[t]hreadbare recitals of the elements of a cause of action."
+        Ashcroft v. Iqbal, 556 U.S. 662, 681 (2009).
+
+    Good (brief.md):
+        Courts disregard "[t]hreadbare recitals of the elements of a cause of action."
+        Ashcroft v. Iqbal, 556 U.S. 662, 678 (2009).
+    """
+    reference, case = evidence.pinned, evidence.sighting and evidence.sighting.case
+    if not (reference and reference.pin_cite and case):
+        return
+    pin, pins = reference.pin_cite, reference.pin_pages
+    astray = [place for place in evidence.places if place.pages and not _meets(place.pages, pins)]
+    fix = _repin(pin, evidence.places) if len(astray) == len(evidence.citation.quotations) else None
+    for place in astray:
+        message = (
+            f"The quotation {quoted(place.quotation.value, 60)} is on {_named(place.pages)} of {case.name}, "
+            f"not at {pin.value}. Correct the pin cite."
+        )
+        yield Problem(pin.span, message, fix, case.link, key=f"{pin.value} {place.quotation.value}")
+    already_faulted = any(fault.span.contains(pin.span) for fault in evidence.citation.faults)
+    outside = case.last_page and not all(case.covers(pages.start) for pages in pins)
+    if outside and not astray and not already_faulted:
+        message = (
+            f"{case.name} runs from page {case.first_page} to {case.last_page}, so the pin cite "
+            f"{pin.value} lies outside it. Correct the pin cite."
+        )
+        yield Problem(pin.span, message, link=case.link)
+
+
+@rule("quote-outside-majority", Severity.WARNING)
+def quote_outside_majority(evidence: CaseEvidence, context: Context) -> Iterator[Problem]:
+    """A quotation that is only in a dissent, and is cited as if the court had said it.
+
+    Why: a dissent is not the law, and passing it off as the holding misleads the court.
+
+    Words that are only in a concurrence, the syllabus or the headnotes get a notice.
+
+    Bad (brief.md):
+        Only "claims about little green men" may be disbelieved. Ashcroft v. Iqbal, 556 U.S. 662, 696 (2009).
+
+    Good (brief.md):
+        Only "claims about little green men" may be disbelieved.
+        Ashcroft v. Iqbal, 556 U.S. 662, 696 (2009) (Souter, J., dissenting).
+    """
+    citation, case = evidence.citation, evidence.sighting and evidence.sighting.case
+    if not case or citation.separate_opinion:
+        return
+    for place in evidence.places:
+        said = " ".join([citation.text, *(claim.text for claim in citation.claims)])
+        if place.part is not Part.COURT and not _ACKNOWLEDGED[place.part].search(said):
+            where = f", on {_named(place.pages)}" if place.pages else ""
+            message = (
+                f"In {case.name} these words are only in {place.part}{where}, not in {Part.COURT}. "
+                "Say so in a parenthetical, or quote the majority."
+            )
+            at_most = None if place.part is Part.DISSENT else Severity.NOTICE
+            yield Problem(place.quotation.span, message, link=case.link, at_most=at_most)
+
+
+def _meets(pages: range, pins: Sequence[range]) -> bool:
+    return any(page in pin for page in pages for pin in pins)
+
+
+def _repin(pin: Field, places: Sequence[QuotePlace]) -> Fix | None:
+    """Only where every quotation is in one place, and the pin cite holds nothing but pages."""
+    found = {place.pages for place in places}
+    if len(found) != 1 or not (pages := found.pop()) or re.search(r"[^\d\s–—-]", pin.value):
+        return None
+    return Fix(f"Cite {_named(pages)}", (pin.rewritten(_named(pages).partition(" ")[2]),))
+
+
+def _named(pages: range | None) -> str:
+    assert pages
+    return f"page {pages[0]}" if len(pages) == 1 else f"pages {pages[0]}-{pages[-1]}"

@@ -1,0 +1,140 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from checks import engine
+from checks.config import Config
+from checks.environment import Environment
+from checks.lookup.sqlite_store import SqliteStore
+from checks.services import Services
+from tests.standins.caselaw import IQBAL, Case, Opinion
+from tests.standins.courtlistener import CourtListener
+
+RECENT = Case(
+    "Alder v. Birch",
+    "60 F.4th 100",
+    120,
+    "2023-03-01",
+    "2d Cir.",
+    [
+        "A landlord must {*101}light the common stair.",
+        Opinion("The lease says otherwise in plain words.", "dissent"),
+    ],
+    cites=(IQBAL.cite,),
+)
+ALDER = "Alder v. Birch, 60 F.4th 100 (2d Cir. 2023)."
+IMPOSTOR = "Cedar v. Damson, 60 F.4th 110 (2d Cir. 2023)."
+
+
+@pytest.fixture
+def listener(project):
+    with CourtListener([RECENT, IQBAL]) as stand_in:
+        project.environment |= stand_in.environment
+        yield stand_in
+
+
+def look_ups(listener):
+    return [request for request in listener.requests if request.method == "POST"]
+
+
+def test_one_request_asks_for_all_that_the_first_source_lacks(check, listener, caselaw):
+    caselaw.latency = 0.03
+    checked = check(
+        f"Our confidential strategy rests on {ALDER}",
+        IMPOSTOR,
+        "Alder v. Birch, 60 F.4th 105 (2d Cir. 2023).",
+        "Elmore v. Fenwick, 738 F.2d 20 (2d Cir. 1984).",
+        "Garland v. Hazel, 2019 WL 4639462 (Tex. App. Sept. 25, 2019).",
+        "Ashcroft v. Iqbal, 556 U.S. 662 (2009).",
+    )
+    assert checked.rules == ["wrong-case", "case-details-mismatch", "unverified-case", "unverified-case"]
+    assert checked.citations[0]["status"] == "verified"
+    assert "Caselaw Access Project and in CourtListener" in checked.findings[2]["message"]
+    assert len(look_ups(listener)) == 1
+    assert len(listener.looked_up) == 5
+    assert not any("confidential" in f"{r.target}{r.body}" for r in listener.requests + caselaw.requests)
+
+
+def test_quotations_are_checked_in_every_opinion(check, listener):
+    checked = check(
+        f'It held that a landlord "must light the common stair." {ALDER}',
+        f'It held that "the lease says otherwise in plain words." {ALDER}',
+        f'It held that "tenants walk at their own peril after dark." {ALDER}',
+    )
+    assert checked.rules == ["quote-outside-majority", "quote-not-found"]
+
+
+def test_a_missing_opinion_refutes_no_quotation(check, listener):
+    listener.failing["/opinions/11/"] = 500
+    assert check(f'It held that "the lease says otherwise in plain words." {ALDER}').rules == [
+        "unverified-source"
+    ]
+
+
+def test_citations_past_the_limit_are_unchecked_and_nobody_waits(check, listener):
+    paragraphs = [f"Rowan v. Delmar, 61 F.4th {page} (2d Cir. 2023)." for page in range(1, 71)]
+    for _ in range(2):
+        messages = [finding["message"] for finding in check(*paragraphs).of("unverified-case")]
+        assert (len(messages), sum("limit is used up" in message for message in messages)) == (70, 10)
+    assert len(listener.looked_up) == 60
+
+
+def test_runs_share_the_request_limit(check, listener):
+    for page in range(1, 8):
+        checked = check(f"Rowan{'e' * page} v. Delmar, 61 F.4th {page} (2d Cir. 2023).")
+    assert len(listener.requests) == 5
+    assert "limit is used up" in checked.findings[0]["message"]
+
+
+def test_a_refusal_is_remembered(check, listener):
+    listener.throttled = True
+    assert check(ALDER).rules == check(IMPOSTOR).rules == ["unverified-case"]
+    assert len(listener.requests) == 1
+
+
+def test_a_bad_token_is_named(check, listener, project):
+    project.environment["COURTLISTENER_TOKEN"] = "expired"
+    [finding] = check(ALDER).findings
+    assert "refused COURTLISTENER_TOKEN" in finding["message"]
+
+
+def test_a_search_finds_the_case_that_was_meant(check, listener):
+    [finding] = check("Alder v. Birch, 66 F.4th 900 (2d Cir. 2023).").findings
+    assert "mean Alder v. Birch, 60 F.4th 100 (2d Cir. 2023)?" in finding["message"]
+
+
+def test_later_decisions_are_listed_on_request_with_the_same_court_first(check, listener, project):
+    listener.cases.append(Case("Elmore v. Fenwick", "580 U.S. 1", date="2016-11-01", cites=(IQBAL.cite,)))
+    check("Ashcroft v. Iqbal, 556 U.S. 662 (2009).")
+    assert listener.requests == []
+    project.write({".citewarden.toml": "later-decisions = true\n"})
+    project.run("report", "brief.md", "--format", "citation-json", "-o", "out.json")
+    recommended = json.loads(project.read("out.json"))["document"]["citations"][0]["recommendations"]
+    assert [each["citationText"] for each in recommended] == [
+        "Elmore v. Fenwick, 580 U.S. 1 (2016)",
+        ALDER[:-1],
+    ]
+
+
+class OneBrief:
+    def read(self, paths):
+        return [
+            ("brief.md", f"{IMPOSTOR}\n\nHolliday v. Atl. Corp., 738 F.2d 1153 (11th Cir. 1984).".encode())
+        ]
+
+
+@pytest.mark.parametrize("status", [500, 404])
+def test_a_fresh_look_up_that_fails_leaves_the_refutations(project, caselaw, listener, status):
+    def rules():
+        store = SqliteStore(Path(project.environment["CITEWARDEN_CACHE_DIR"]))
+        services = Services(Environment(project.environment), lambda: store, fresh=True)
+        return [
+            finding.rule for finding in engine.check(OneBrief(), ["brief.md"], Config(), services).findings
+        ]
+
+    assert rules() == ["wrong-case"] * 2
+    caselaw.requests.clear()
+    caselaw.failing["/"] = listener.failing["/"] = status
+    assert rules() == ["wrong-case"] * 2
+    assert caselaw.requests

@@ -1,0 +1,80 @@
+import pytest
+
+from tests.standins.ecfr import Ecfr
+
+SECTIONS = ["29 C.F.R. 1601.20", "29 C.F.R. 1601.21", "17 C.F.R. 240.10b-5", "26 C.F.R. 1.401(k)-1"]
+
+
+@pytest.fixture
+def ecfr(project):
+    with Ecfr(SECTIONS, reserved=["29 C.F.R. 1601.31"]) as stand_in:
+        project.environment |= stand_in.environment
+        yield stand_in
+
+
+def check(project, text):
+    return project.write({"brief.md": f"The rule is plain. See {text}.\n"}).check("brief.md", offline=False)
+
+
+@pytest.mark.parametrize(
+    "cited",
+    [
+        "29 C.F.R. § 1601.20(a)",
+        "17 C.F.R. § 240.10b–5",
+        "29 C.F.R. pt. 1601",
+        "29 C.F.R. §§ 1601.20-1601.21",
+        "26 C.F.R. § 1.401(k)-1(a)",
+    ],
+)
+def test_a_current_regulation_verifies(project, ecfr, cited):
+    checked = check(project, cited)
+    assert (checked.findings, checked.citations[0]["status"]) == ([], "verified")
+
+
+@pytest.mark.parametrize(
+    ("cited", "severity"),
+    [
+        ("29 C.F.R. § 1601.99. Id", "warning"),
+        ("29 C.F.R. § 1601.31", "warning"),
+        ("29 C.F.R. §§ 1601.20, 1601.99", "warning"),
+        ("17 C.F.R. § 240.10b-55", "warning"),
+        ("29 C.F.R. pt. 9999", "warning"),
+        ("29 C.F.R. § 1601.99 (1985)", "notice"),
+    ],
+)
+def test_a_missing_regulation_may_have_been_repealed(project, ecfr, cited, severity):
+    checked = check(project, cited)
+    assert [(each["rule"], each["severity"]) for each in checked.findings] == [
+        ("unknown-provision", severity)
+    ]
+    assert checked.citations[0]["status"] == "unverified"
+
+
+def test_a_title_is_fetched_once_and_needs_no_date_of_its_own(project, ecfr):
+    ecfr.as_of = None
+    for cited in ("29 C.F.R. § 1601.20; 29 C.F.R. § 1601.21", "29 C.F.R. pt. 1601"):
+        assert {citation["status"] for citation in check(project, cited).citations} == {"verified"}
+    assert len(ecfr.requests) == 2
+
+
+def test_an_outage_is_a_notice(project, ecfr):
+    ecfr.failing = 503
+    [finding] = check(project, "29 C.F.R. § 1601.99").findings
+    assert finding["rule"] == "unverified-source"
+    assert "503" in finding["message"]
+
+
+@pytest.mark.parametrize(
+    ("cited", "path"),
+    [
+        ("42 U.S.C. § 2000e-2(a)", "uscode/text/42/2000e-2"),
+        ("Fed. R. Civ. P. 12(b)(6)", "rules/frcp/rule_12"),
+        ("Fed. R. Evid. 702", "rules/fre/rule_702"),
+        ("U.S. Const. amend. XIV, § 1", "constitution/amendmentxiv"),
+    ],
+)
+def test_a_link_verifies_nothing(project, ecfr, cited, path):
+    checked = check(project, cited)
+    assert (checked.findings, checked.citations[0]["status"], ecfr.requests) == ([], "unverified", [])
+    project.run("report", "brief.md", "--format", "html", "-o", "out.html")
+    assert f'https://www.law.cornell.edu/{path}"' in project.read("out.html")
