@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# Runs one check, which writes the annotations, the job summary and the review page.
+set -euo pipefail
+
+home="$RUNNER_TEMP/citewarden"
+page="$home/review.html"
+export CITEWARDEN_CACHE_DIR="$home/cache"
+rm -f "$page"
+
+# A repository is private unless the event says otherwise.
+if [[ $PRIVATE != false ]]; then
+  export CITEWARDEN_PRIVATE_REPOSITORY=true
+elif [[ -n $PULL_REQUEST ]]; then
+  export CITEWARDEN_PUBLIC_PULL_REQUEST=true
+fi
+# The command line refuses a value that is neither true nor false, so a typing slip never goes online.
+if [[ $OFFLINE != false ]]; then export CITEWARDEN_OFFLINE=$OFFLINE; fi
+
+arguments=(check --format github --page "$page")
+if [[ -n $BASE ]]; then arguments+=(--base "$BASE"); fi
+if [[ $FORK == true ]]; then arguments+=(--untrusted-author); fi
+arguments+=(--)
+while read -r path; do
+  if [[ -n $path ]]; then arguments+=("$path"); fi
+done <<< "${PATHS//$'\r'/}"
+
+cd "$FOLDER"
+if [[ -n $BASE ]]; then
+  CITEWARDEN_COMMIT=$(git rev-parse HEAD)
+  export CITEWARDEN_COMMIT
+fi
+status=0
+env -u PYTHONPATH "$home/venv/bin/citewarden" "${arguments[@]}" || status=$?
+
+if [[ -f $page ]]; then echo "page=$page" >> "$GITHUB_OUTPUT"; fi
+if [[ -d $CITEWARDEN_CACHE_DIR ]]; then echo "cached=true" >> "$GITHUB_OUTPUT"; fi
+exit "$status"

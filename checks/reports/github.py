@@ -1,0 +1,66 @@
+"""Findings for GitHub Actions: workflow annotations, and the job's summary."""
+
+from urllib.parse import quote
+
+from checks.environment import Environment
+from checks.model.findings import Finding
+from checks.model.report import Report
+from checks.reports.headline import headline, tally
+from checks.reports.markdown import summary
+
+# A step's summary may hold 1 MiB, and is dropped whole if it is longer.
+_MAX_SUMMARY_BYTES = 1_000_000
+
+
+def render(report: Report) -> str:
+    # GitHub shows only the first ten of each level, so those go to ten different faults where it can.
+    seen: dict[tuple[str, str], int] = {}
+
+    def turn(finding: Finding) -> tuple[int, int]:
+        seen[finding.path, finding.rule] = repeats = seen.get((finding.path, finding.rule), 0) + 1
+        return -finding.severity.weight, repeats
+
+    lines = [_annotation(finding) for finding in sorted(report.findings, key=turn)]
+    # Notes can quote a document, and the runner obeys `##[…]` anywhere in a line that is no command.
+    verdict = _data(" ".join([f"{headline(report)}.", *tally(report)])).replace("##[", "## [")
+    incomplete = report.unattempted and not report.passed
+    return "\n".join([*lines, f"::error title=Citewarden::{verdict}" if incomplete else verdict])
+
+
+def job_summary(report: Report, environment: Environment) -> str:
+    server, repository = environment.text("GITHUB_SERVER_URL"), environment.text("GITHUB_REPOSITORY")
+    # In a pull request, GITHUB_SHA is the merge commit, whose lines may not be those that were checked.
+    commit = environment.text("CITEWARDEN_COMMIT") or environment.text("GITHUB_SHA")
+
+    def link_to_line(path: str, line: int | None) -> str | None:
+        if not (server and repository and commit):
+            return None
+        file = f"{server}/{repository}/blob/{commit}/{quote(path, errors='surrogateescape')}"
+        return f"{file}?plain=1#L{line}" if line else file
+
+    return f"## Citewarden\n\n{summary(report, link_to_line, max_bytes=_MAX_SUMMARY_BYTES)}"
+
+
+def _annotation(finding: Finding) -> str:
+    properties: dict[str, object] = {"file": finding.path}
+    line, column, end_line, end_column = finding.location
+    if not finding.place:
+        properties |= {"line": line, "endLine": end_line}
+        if line == end_line:
+            properties |= {"col": column, "endColumn": end_column}
+    properties["title"] = f"{finding.rule}, {finding.place}" if finding.place else finding.rule
+    listed = ",".join(f"{name}={_property(str(value))}" for name, value in properties.items())
+    message = [
+        finding.message,
+        finding.link and f"See: {finding.link}",
+        finding.fix and f"Fix: {finding.fix.title}",
+    ]
+    return f"::{finding.severity} {listed}::" + _data("\n".join(filter(None, message)))
+
+
+def _data(text: str) -> str:
+    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
+
+
+def _property(text: str) -> str:
+    return _data(text).replace(":", "%3A").replace(",", "%2C")

@@ -1,0 +1,105 @@
+"""Lays out each kind of document for its sheet."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from checks.model.documents import BlockKind, UnreadableDocument
+from checks.model.quiz import Question, QuizCitation, QuizDocument, Slot
+from checks.readers import reader_for
+from checks.reports.html.entries import Entry, Sheet
+from checks.reports.html.markdown import markdown_html
+from checks.reports.html.marks import Highlighter
+
+_ELEMENTS = {
+    BlockKind.PARAGRAPH: ("p", ""),
+    BlockKind.LIST_ITEM: ("p", "item"),
+    BlockKind.QUOTE: ("blockquote", ""),
+    BlockKind.TABLE: ("p", "lines"),
+    BlockKind.FOOTNOTE: ("p", "footnote"),
+    BlockKind.CODE: ("pre", ""),
+}
+
+
+class Option(NamedTuple):
+    letter: str
+    text: str
+    is_answer: bool
+    cited: list[Entry]
+
+
+class Asked(NamedTuple):
+    """A question, with each of its entries under what it backs."""
+
+    question: Question
+    cited: list[Entry]
+    options: list[Option]
+    findings: list[Entry]
+
+
+class Quiz(NamedTuple):
+    title: str
+    description: str
+    findings: list[Entry]
+    questions: list[Asked]
+
+
+def prose_of(sheet: Sheet) -> Markup | None:
+    """None for a file that is data, not prose."""
+    reader = None if isinstance(sheet.document, UnreadableDocument) else reader_for(sheet.document.path)
+    if reader == "markdown":
+        return Markup(markdown_html(sheet.document, Highlighter(sheet.entries)))
+    return Markup("\n".join(_blocks(sheet))) if reader in ("plain_text", "word", "pdf") else None
+
+
+def _blocks(sheet: Sheet) -> Iterator[str]:
+    text, highlighter = sheet.document.text, Highlighter(sheet.entries)
+    for kind, span, level, place in sheet.document.layout.blocks:
+        name, style = _ELEMENTS.get(kind) or (f"h{min(max(level, 1), 6)}", "")
+        label = Markup('<span class="label">{}</span>').format(place) if style == "footnote" and place else ""
+        yield f'<{name} class="{style}">{label}{highlighter.text(span.of(text), span.start)}</{name}>'
+    yield highlighter.badges(len(text))
+
+
+def quiz_of(sheet: Sheet) -> Quiz | None:
+    document = sheet.document
+    if not isinstance(document, QuizDocument):
+        return None
+    description = document.root.field("description")
+    questions = [Asked(question, [], _options(question), []) for question in document.questions]
+    quiz = Quiz(document.title, description.value if description else "", [], questions)
+    starts = [question.node.span.start for question in document.questions]
+    for entry in sheet.entries:
+        index = bisect_right(starts, entry.span.start) - 1
+        if index < 0 or not questions[index].question.node.span.contains(entry.span):
+            quiz.findings.append(entry)
+        else:
+            _slot_for(entry, questions[index]).append(entry)
+    return quiz
+
+
+def _options(question: Question) -> list[Option]:
+    options = [
+        Option(
+            chr(ord("A") + index) if index < 26 else str(index + 1),
+            text,
+            index in question.answer_indexes,
+            [],
+        )
+        for index, text in enumerate(question.options)
+    ]
+    if question.answer and not question.answer_indexes:
+        options.append(Option("=", question.answer, True, []))
+    return options
+
+
+def _slot_for(entry: Entry, asked: Asked) -> list[Entry]:
+    cited = entry.citation
+    if not isinstance(cited, QuizCitation):
+        return asked.findings
+    if cited.slot is Slot.INCORRECT_OPTION and cited.option is not None:
+        return asked.options[cited.option].cited
+    answers = [option for option in asked.options if option.is_answer]
+    return answers[-1].cited if cited.slot is Slot.CORRECT_ANSWER and answers else asked.cited
