@@ -13,7 +13,7 @@ from checks.model.spans import Field, Span
 from checks.readers.markdown.claims import Call, Claims
 from checks.readers.markdown.fields import read_csl, read_fields
 from checks.readers.markdown.ignores import read_ignores
-from checks.readers.markdown.lists import Draft, find_sections, names_a_source, source_links
+from checks.readers.markdown.lists import AUTHORS_FIRST, Draft, find_sections, names_a_source, source_links
 from checks.readers.markdown.markers import Shape, find_markers
 from checks.readers.markdown.markup import Markup, Passage, covers
 from checks.readers.markdown.quotations import quoted_stretches, word_count
@@ -165,7 +165,7 @@ def _is_remark(markup: Markup, draft: Draft, fields: dict[str, Any]) -> bool:
     if not draft.is_footnote or "title" in fields or "retrieved" in fields:
         return False
     plain = sum(word.islower() and word.isalpha() for word in fields["text"].split())
-    return plain > 8 and not re.search(IDENTIFIER, fields["text"])
+    return plain > 8 and not re.search(IDENTIFIER, fields["text"]) and not AUTHORS_FIRST.match(fields["text"])
 
 
 def _can_be_quoted(markup: Markup, draft: Draft, fields: dict[str, Any]) -> bool:

@@ -23,11 +23,12 @@ _DATED = re.compile(
     rf"(?:({DATE_PATTERN})(?!\w|[-/]\w)|(?!from\b|by\b|via\b|\w+://)(\w[^\s,;)]{{0,30}}(?: \d[\w,]{{0,8}}){{0,2}}))"
 )
 _QUOTED = re.compile(
-    r"""["“„«](?<!\w")(?:((?:[^"“”«»]|(?<=\s)["“]\w[^"“”]{0,80}["”](?=[^"“”]{0,200}["”])){0,500}?)["”“»])"""
+    r"""["“„«](?<!\w")((?:[^"“”«»]++|(?<=\s)["“]\w[^"“”]{0,80}["”](?=[^"“”]{0,200}["”])){0,9}+)["”“»]"""
     r"""|(?<!\S)['‘](\w[^\n]{0,300}?)['’](?=[.,]?(?:\s|$))"""
 )
 _VERSION = re.compile(
-    r"(?<![\w/.])(?:v|[Vv]ersion\s)\d+(?:\.\w+)*|\b[A-Z][\w.+#]*\s\d{1,3}(?:\.[\dx]+)*(?![\w-]|,\s\d{4})"
+    r"(?<![\w/.])(?:v|[Vv]ersion\s)\d+(?:\.\w+)*"
+    r"|\b[A-Z][\w.+#]*\s\d{1,3}(?:\.[\dx]+)*(?![\w-]|,\s\d{4})"
 )
 _EDGES = " \n\t\xa0.,;:-–—|"
 
@@ -42,8 +43,12 @@ def read_fields(markup: Markup, start: int, end: int, *, held: bool) -> dict[str
     anchors = [a for a in markup.anchors_in(start, end) if _is_source(a.url.value)]
     first_address = next((a.start for a in anchors if _shows_address(markup, a)), end)
     quoted = _QUOTED.search(shown, start, end)
-    if quoted and not held and quoted.start() > first_address:
-        quoted = None  # an excerpt
+    if (
+        quoted
+        and not held
+        and (quoted.start() > first_address or not _opens_a_part(shown, start, quoted.start()))
+    ):
+        quoted = None  # an excerpt, or a term in a sentence
     note = NOTE_LABEL.search(shown, start, end)
     if note and quoted and quoted.start() < note.start() < quoted.end():
         note = NOTE_LABEL.search(shown, quoted.end(), end)
@@ -109,6 +114,17 @@ def is_capitalised(text: str) -> bool:
     return bool(words) and sum(not word.islower() and word != word.lower() for word in words) > 0.7 * len(
         words
     )
+
+
+def _opens_a_part(shown: str, start: int, offset: int) -> bool:
+    """Whether a reference's next part begins here, as against the middle of a sentence."""
+    before = shown[max(start, offset - 6) : offset].rstrip()
+    return not before or before[-1] in ".,:;)]-–—" or before[-4:].isdigit() or before == "See"
+
+
+def _is_linked_title(shown: str, start: int, link: Anchor) -> bool:
+    name = shown[link.start : link.end]
+    return len(name.split()) > 2 and is_capitalised(name) and _opens_a_part(shown, start, link.start)
 
 
 def _is_source(target: str) -> bool:
@@ -189,9 +205,7 @@ def _read_title(
         if title.value.endswith((".", ",")) and not title.value.endswith("..."):
             title = Field(title.value[:-1], Span(title.span.start, markup.typed_at(end - 1)), title.syntax)
         start, end = quoted.span()
-    elif linked and (
-        held or (len((name := shown[linked.start : linked.end]).split()) > 2 and is_capitalised(name))
-    ):
+    elif linked and (held or _is_linked_title(shown, words.start, linked)):
         start, end = linked.start, linked.end
         title = markup.field(start, end)
     elif plain := _plain_title(shown, words, held, "retrieved" in fields):

@@ -15,7 +15,7 @@ _HEADING = re.compile(rf"(?i)\W{{0,8}}{SOURCES_HEADING}(?:\s\(\d+\)|\s\{{#[\w-]+
 _LABEL = re.compile(r"(?m)^[^\S\n]*(\[(\d{1,6})\][:.]?|(\d{1,3})(?:[.)]|(?= \|)))[^\S\n]+(?:\| )?(?=\S)")
 _IDENTIFIER = re.compile(IDENTIFIER)
 _YEAR = re.compile(r"(?<![\w/-])(?:1[5-9]|20)\d\d[a-z]?(?![\w/])")
-_AUTHORS_FIRST = re.compile(
+AUTHORS_FIRST = re.compile(
     r"(?:[^\W\da-z][\w'’-]+(?: [\w'’-]+)?,? [A-Z]{1,2}[.,]|(?:[A-Z]\.[ -]?){1,3}[^\W\da-z]\w)"
 )
 _LEGAL = re.compile(r" v\.? |§|\bU\.S\.C\b|\bIn re ")
@@ -64,6 +64,8 @@ def find_sections(markup: Markup) -> tuple[list[Section], list[Draft]]:
             (current or strays).drafts += _item_drafts(markup, item, list(group))
         else:
             for passage in group:
+                if footnotes and passage.kind is BlockKind.CODE and footnotes[-1].start == passage.start:
+                    footnotes[-1].code = footnotes[-1].code or passage.span  # indented too little to belong
                 current = _follow(markup, passage, current, sections, strays)
     strays.drafts = _stray_entries(markup, strays.drafts)
     for section in [*sections, strays]:
@@ -85,7 +87,7 @@ def names_a_source(markup: Markup, draft: Draft) -> bool:
         return True
     if not _YEAR.search(text) or _LEGAL.search(text):  # legal citations have their own reader
         return False
-    return not draft.is_footnote or bool(_AUTHORS_FIRST.match(text) or re.match(r'[^.]{0,80}[.,] ["“]', text))
+    return not draft.is_footnote or bool(AUTHORS_FIRST.match(text) or re.match(r'[^.]{0,80}[.,] ["“]', text))
 
 
 def source_links(markup: Markup, draft: Draft) -> list[str]:
@@ -140,7 +142,7 @@ def _paragraph_drafts(markup: Markup, passage: Passage, start: int) -> Iterator[
     if not labelled:
         lines = [line.span() for line in re.compile(r".+").finditer(shown, start, passage.end)]
         if len(lines) > 1 and all(
-            _AUTHORS_FIRST.match(shown, *ln) and _YEAR.search(shown, *ln) for ln in lines
+            AUTHORS_FIRST.match(shown, *ln) and _YEAR.search(shown, *ln) for ln in lines
         ):
             yield from (Draft(*line, markup.span(*line)) for line in lines)
         else:
@@ -188,7 +190,7 @@ def _is_reference(markup: Markup, draft: Draft) -> bool:
     """Whether it reads as a scholarly reference: authors first, and a year."""
     shown = markup.shown
     return bool(
-        _AUTHORS_FIRST.match(shown, draft.start, draft.end) and _YEAR.search(shown, draft.start, draft.end)
+        AUTHORS_FIRST.match(shown, draft.start, draft.end) and _YEAR.search(shown, draft.start, draft.end)
     )
 
 

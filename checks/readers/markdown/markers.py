@@ -55,15 +55,19 @@ def find_markers(markup: Markup, labels: list[Span], *, exported: bool) -> list[
 def is_footnote_call(markup: Markup, marker: Marker, *, among_footnotes: bool) -> bool:
     """Whether an undefined `[^x]` was meant as a footnote, and not as a pattern such as `[^a-z]`."""
     name, shown = marker.labels[0][1:], markup.shown
-    is_class = re.fullmatch(r"_?(?:\w-\w)+\w?-?|0\d*|aeiouy?|abc|xyz", name) or not re.fullmatch(
-        r"\w[\w.:-]*", name
-    )
-    if is_class or shown[marker.end] in "*+{$" or markup.text[marker.span.start - 1] == "\\":
+    is_class = re.fullmatch(r"_?(?:\w-\w)+\w?-?|0\d*|aeiouy?|abc\w*|xyz", name)
+    if is_class or not re.fullmatch(r"\w[\w.:-]*", name) or markup.text[marker.span.start - 1] == "\\":
         return False
-    follows_words = marker.start > 0 and (
-        shown[marker.start - 1].isalnum() or shown[marker.start - 1] in '.,;:!?)"”'
+    if shown[marker.end] in "*+{$/" or shown[marker.start - 1] in "/^|*+":
+        return False
+    if name.isdigit():
+        return True
+    around = shown[max(0, marker.start - 120) : marker.end + 60]
+    about_patterns = re.search(
+        r"(?i)reg(?:ex|ular ex)|\b(?:glob|grep|sed|negat|match|character|pattern)", around
     )
-    return name.isdigit() or among_footnotes or (follows_words and len(name) > 1)
+    follows_a_stop = shown[marker.start - 1] in '.,;!?)"”'
+    return (among_footnotes or len(name) > 2) and (follows_a_stop or not about_patterns)
 
 
 def _bracketed(markup: Markup) -> Iterator[Marker]:

@@ -1,32 +1,16 @@
 """Walks pyromark's events once, and keeps what citations need."""
 
 import re
-from array import array
 from functools import cached_property
-from itertools import accumulate
 from typing import Any
-
-import pyromark
 
 from checks.model.documents import BlockKind
 from checks.model.spans import Field, Span
+from checks.readers.markdown.events import ESCAPE, as_markdown, events, front_matter, link_definitions
 from checks.readers.markdown.markup import Anchor, Item, Markup, Passage, address_at
 
-_OPTIONS = (
-    pyromark.Options.ENABLE_TABLES
-    | pyromark.Options.ENABLE_FOOTNOTES
-    | pyromark.Options.ENABLE_STRIKETHROUGH
-    | pyromark.Options.ENABLE_MATH
-)
-_BEGINS_A_CHARACTER = bytes(byte & 0xC0 != 0x80 for byte in range(256))
 _EMPHASIS = ("Strong", "Emphasis", "Strikethrough")
-
-# pyromark's own option for front matter also swallows `---` blocks in the middle of a document.
-_FRONT_MATTER = re.compile(
-    r"(---|\+\+\+)[ \t]*\n(?=\s*(?:#.*\n\s*)*+[\"\w$-][^\n:=]*[:=])(?s:.*?)\n(?:\1|\.\.\.)[ \t]*$", re.M
-)
 _ITEM_NUMBER = re.compile(r"\s*(\d+)")
-_ESCAPE = r"\\([!-/:-@\[-`{-~])|&#?\w{1,32};"
 _HTML = (
     r"(?is)(?P<comment><!--.*?(?:-->|\Z)|<\?.*?(?:\?>|\Z))"
     r"|(?P<code><(?P<name>pre|code|script|style)\b[^<>]*>.*?(?:</(?P=name)>|\Z))"
@@ -39,25 +23,14 @@ def parse(text: str, *, mdx: bool = False) -> Markup:
     return _Walk(text, mdx).run()
 
 
-def _without_javascript(text: str) -> str:
-    """MDX as Markdown of the same length: comments and imports become HTML instructions."""
-    text = re.sub(r"(?s)\{/\*((?:(?!\{/\*|\*/\}).)*+)\*/\}", r"<? \1 ?>", text)
-    return re.sub(r"(?m)(?<![^\n]\n)^(?:im|ex)(port .*(?:\n(?!```|~~~).+)*)..$", r"<?\1?>", text)
-
-
 class _Walk:
     def __init__(self, text: str, mdx: bool) -> None:
         self.markup = Markup(text)
         self.mdx = mdx
-        self.source = _without_javascript(text) if mdx else text
-        if front := _FRONT_MATTER.match(text):
-            self.markup.front_matter = Span(*front.span())
-            self.markup.hidden.append(self.markup.front_matter)
-            self.source = "\n" * front.end() + self.source[front.end() :]
-        data = self.source.encode()
-        self.characters = (
-            None if text.isascii() else array("I", accumulate(data.translate(_BEGINS_A_CHARACTER), initial=0))
-        )
+        self.source = as_markdown(text, mdx=mdx)
+        if front := front_matter(text):
+            self.markup.front_matter = front
+            self.markup.hidden.append(front)
         self.pieces: list[str] = []
         self.length = 0
         self.passage_start = 0
@@ -72,12 +45,7 @@ class _Walk:
         self.opened: dict[str, tuple[int, int, Field | None]] = {}
 
     def run(self) -> Markup:
-        characters = self.characters
-        events: Any = pyromark.events_with_range(self.source, options=_OPTIONS, merge_text=True)
-        for event, where in events:
-            start, end = where["start"], where["end"]
-            if characters:
-                start, end = characters[start], characters[end]
+        for event, start, end in events(self.source):
             if self.skipped:
                 if event != self.skipped[0] or end != self.skipped[1]:
                     continue
@@ -115,7 +83,7 @@ class _Walk:
             self.unescape(start, end)
 
     def unescape(self, start: int, end: int) -> None:
-        for escape in re.compile(_ESCAPE).finditer(self.source, start, end):
+        for escape in re.compile(ESCAPE).finditer(self.source, start, end):
             self.show(self.source[start : escape.start()], start)
             if escape[1]:
                 start = escape.start(1)
@@ -183,6 +151,8 @@ class _Walk:
             return
         self.end_passage()
         if tag in ("Item", "FootnoteDefinition"):
+            if tag != "Item":
+                self.keep_empty_footnote()
             self.item = self.item and self.item.parent
             self.depth -= 1
         elif tag == "BlockQuote":
@@ -191,6 +161,13 @@ class _Walk:
         elif tag == "Table":
             self.table = None
         self.level = 0
+
+    def keep_empty_footnote(self) -> None:
+        passages, item = self.markup.passages, self.item
+        if item and not (passages and passages[-1].span.start > item.span.start):
+            passages.append(
+                Passage(self.length, self.length, BlockKind.FOOTNOTE, item.label_span, 0, item, None)
+            )
 
     def reach(self, start: int, end: int) -> None:
         if self.first is None:
@@ -276,7 +253,7 @@ class _Walk:
         self.reach(start, end)
         url = self.target(link["dest_url"], link["id"], start, end)
         self.opened["link"] = (self.length, start, url)
-        if link["id"].isdigit() and re.fullmatch(r"(\[\d+\]){1,2}", self.source[start:end]):
+        if link["id"].isdigit() and re.fullmatch(r"(\[\d{1,3}\]){1,2}", self.source[start:end]):
             # `[1]` and `[1][2]` are markers, even where `[1]: https://…` makes links of them.
             self.show(self.source[start:end], start)
             self.skipped = {"End": "Link"}, end
@@ -296,13 +273,8 @@ class _Walk:
         return Field(url, Span(*escaped.span(1)) if escaped else Span(start, end))
 
     @cached_property
-    def definitions(self) -> dict[str, tuple[int, int]]:
-        found = pyromark.reference_definitions(self.source, options=_OPTIONS)
-        offsets = self.characters or range(len(self.source) + 1)
-        return {
-            label.lower(): (offsets[link["span"]["start"]], offsets[link["span"]["end"]])
-            for label, link in found.items()
-        }
+    def definitions(self) -> dict[str, Span]:
+        return link_definitions(self.source)
 
     def add_bare_links(self) -> None:
         """GitHub makes a link of any address in the text. It is read as typed: `__init__` is not bold."""

@@ -22,37 +22,51 @@ REPORTING_VERB = (
     r"|recommend(?:s|ed)?|specifie[sd]|promise[sd]|declare[sd]|announce[sd]|found)"
 )
 
-_BRACKET = re.compile(r"\[(?:\^\w|(?<![\w\]]\[)[1-9]\d{0,5}\\?\]| ?[TtSs] ?\d ?[-/,|] ?[SsTt] ?\d)")
+# A footnote, a grade, `[[1]](`, or a `[1]` that opens a line. Any other marker needs a list to mean anything.
+_BRACKET = re.compile(
+    r"\[(?:\^\w| ?[Tt](?:ier)? ?\d ?[-–/,|\]]|[Ss]\d ?/|\\?\[\d{1,3}\\?\]\]\("
+    r"|(?:(?<=\n\[)|(?<=[\n>*-][ *\\]\[)|(?<=\n\\\[))[1-9]\d{0,2}\\?\](?!:))"
+)
+_NUMBERED_DEFINITION = re.compile(r"\n\[([1-9]\d{0,2})\]:")
 _HEADING = re.compile(
-    rf"\n[^\w\n]{{0,16}}+(?:h\d>|summary>|_++)?(?i:{SOURCES_HEADING})[^\w\n]{{0,16}}+(?:_|\n|[\w-]+[>)}}])"
+    rf"\n(?![\n`]|    |.{{80}})[^\w\n]{{0,16}}+(?:h\d>|summary>|_++)?"
+    rf"(?i:{SOURCES_HEADING})[^\w\n]{{0,16}}+(?:_|\n|[\w-]+[>)}}])"
 )
 _DOI_OR_ARXIV = re.compile(r"\.(?:(?<=\b10\.)\d{4,9}/|(?<=[:/ ]\d{4}\.)\d{4}|(?<=arxiv\.)org/)")
-_QUOTE_LINE = re.compile(r"\n {0,8}>.*(?:\n {0,8}>.*)*+")
-_LINK_AFTER_QUOTE = re.compile(r"""["”»][.,*_]{0,3}\s{0,4}(?:[(—–―]|--? )[^\n"]{0,80}?(?:\[|://)""")
-_QUOTE_AFTER_LINK = re.compile(r"\](?:\([^\s]{1,2000}+|\[[^\]]{0,80}+\]\S?)\s(?:[\w,:]+\s){0,4}?[\"“«]")
+_QUOTE_LINES = re.compile(r"\n {0,8}>.*(?:\n.+)*+")
+_CREDIT = re.compile(
+    r"(?:[\n>] ?(?:--? |[—–―~]|\W{0,2}[Ss]ource)|[.!?\"”*_] (?:[—–―]|--)).{0,200}?(?:\]|://)"
+)
+_LINK_AFTER_QUOTE = re.compile(r"""["”»][.,*_]{0,3}\s{0,4}(?:\(|[—–―]|--? )[^\n"]{0,70}?(?:\[|://)""")
+_QUOTE_AFTER_LINK = re.compile(
+    rf"\](?:[(\[]\S{{0,2000}}+(?<=[,:])|(?:[(\[]\S{{0,2000}}+)?\s(?:\w+\s)?{REPORTING_VERB}(?:\sthat)?[,:]?)"
+    r"\s[*_]{0,2}[\"“«]"
+)
+_LEAD_IN = rf"(?i)\b(?:{REPORTING_VERB}|from|per|according to|quot\w+)\b"
 
 
 def may_cite(text: str) -> bool:
     """False only for a text that has no source list, footnote, identifier, attribution or ignore."""
+    text = f"\n{text}\n"
     return bool(
         _BRACKET.search(text)
-        or _HEADING.search(f"\n{text}\n")
+        or _HEADING.search(text)
         or _DOI_OR_ARXIV.search(text)
         or "citewarden-" in text
-        or may_attribute(text)
+        or (_NUMBERED_DEFINITION.search(text) and re.search(r"\[(?<![\]\n]\[)\d{1,3}\]", text))
+        or _may_attribute(text)
     )
 
 
-def may_attribute(text: str) -> bool:
+def _may_attribute(text: str) -> bool:
     """Whether a link stands where it could name the source of a quotation."""
     if _QUOTE_AFTER_LINK.search(text) or _LINK_AFTER_QUOTE.search(text):
         return True
-    text = f"\n{text}"
-    for quote in _QUOTE_LINE.finditer(text):
+    for quote in _QUOTE_LINES.finditer(text):
         start, end = quote.span()
-        before = text[max(0, start - 400) : start].rstrip().rpartition("\n\n")[2]
-        if before.endswith(":") and "]" in before:
+        before = text[max(0, start - 600) : start].rstrip().rpartition("\n\n")[2]
+        if before.endswith(":") and "]" in before and re.search(_LEAD_IN, before):
             return True
-        if re.search(r"(?:[—–―]|--|[>\n] ?[-~] |Source\b|\(\[).{0,100}(?:\]|://)", text[start : end + 300]):
+        if _CREDIT.search(text, max(start, end - 800), end + 300):
             return True
     return False

@@ -13,17 +13,22 @@ from checks.text.wording import listed
 
 _OLD_AFTER_DAYS = 365
 _ANSWER = re.compile(
-    r"(?i)https?://(?:[\w.-]+\.)?(?:stackoverflow|stackexchange|serverfault|superuser|askubuntu)\.com/(?:questions|q|a)/"
+    r"(?i)https?://(?:[\w.-]+\.)?(?:stackoverflow|stackexchange|serverfault|superuser|askubuntu)"
+    r"\.com/(?:questions|q|a)/"
 )
 # Manuals that describe one release of the software at a time.
-_VERSIONED_MANUALS = frozenset(
-    "angular.dev api.rubyonrails.org dev.mysql.com doc.rust-lang.org docs.djangoproject.com docs.python.org "  # noqa: SIM905
-    "docs.sqlalchemy.org guides.rubyonrails.org laravel.com nextjs.org nodejs.org numpy.org pandas.pydata.org "
-    "postgresql.org pytorch.org react.dev reactjs.org reactnative.dev svelte.dev tailwindcss.com vuejs.org".split()
-)
+_VERSIONED_MANUALS = {
+    *("angular.dev", "nextjs.org", "react.dev", "reactjs.org", "reactnative.dev", "svelte.dev", "vuejs.org"),
+    *("docs.djangoproject.com", "docs.python.org", "docs.sqlalchemy.org", "numpy.org", "pandas.pydata.org"),
+    *("api.rubyonrails.org", "guides.rubyonrails.org", "laravel.com", "nodejs.org", "tailwindcss.com"),
+    *("dev.mysql.com", "doc.rust-lang.org", "postgresql.org", "pytorch.org"),
+}
 _VERSION = r"(?<![\w.-])v?(?:\d{1,3}(?:\.[\dx]+)+|\d{1,3})(?![\w-])"
 _RETIRED = re.compile(r"(?i)deprecated|obsolete")
-_ACKNOWLEDGED = r"(?i)deprecat|obsolete|supersed|replace|no longer|legacy|retired|outdated|historical|sunset|removed|end.of.life"
+_ACKNOWLEDGED = (
+    r"(?i)deprecat|obsolete|supersed|replace|no longer|legacy|retired"
+    r"|outdated|historical|sunset|removed|end.of.life"
+)
 
 
 @rule("unwarned-weak-source", Severity.ERROR)
@@ -44,7 +49,7 @@ def unwarned_weak_source(entry: GradedCitation, context: Context) -> Iterator[Pr
            Warning: One anonymous report, which we could not reproduce.
     """
     if entry.tier and is_weak(entry) and not _has_note(entry):
-        message = f'A {entry.tier.value} source needs a warning. Add a "Note:" line that says why to be careful with it.'
+        message = f'A {entry.tier.value} source needs a warning. Add a "Note:" that says why to be careful.'
         yield Problem(entry.span, message)
 
 
@@ -148,12 +153,16 @@ def version_mismatch(entry: GradedCitation, context: Context) -> Iterator[Proble
             continue
         discussed = re.findall(rf"{re.escape(name)} (?:version )?({_VERSION})", claim.text)
         ranging = re.search(
-            r"(?i)\d\+|\b(?:since|before|after|until|later|earlier|newer|older|from|added|introduced|removed)\b",
+            r"(?i)\d\+|\b(?:since|before|after|until|later|earlier"
+            r"|newer|older|from|added|introduced|removed)\b",
             claim.text,
         )
         parts = (version.removeprefix("v").removesuffix(".x").split(".") for version in discussed)
         if discussed and not ranging and not any(p[: len(cited)] == cited[: len(p)] for p in parts):
-            message = f"This is about {name} {discussed[0]}, but its source covers {number}. Cite the manual of that version."
+            message = (
+                f"This is about {name} {discussed[0]}, but its source covers {number}. "
+                "Cite the manual of that version."
+            )
             yield Problem(claim.marker or claim.span, message, key=claim.text)
 
 
@@ -179,7 +188,10 @@ def old_source_without_note(entry: GradedCitation, context: Context) -> Iterator
     if entry.published and not _has_note(entry):
         published = date_or_none(entry.published.value)
         if published and (context.today - published.latest).days > _OLD_AFTER_DAYS:
-            message = f'This source dates from {published.isoformat()}, over a year ago. Add a "Note:" on whether it still holds.'
+            message = (
+                f"This source dates from {published.isoformat()}, over a year ago. "
+                'Add a "Note:" on whether it still holds.'
+            )
             yield Problem(entry.published.span, message, key="")
 
 
@@ -206,7 +218,10 @@ def unacknowledged_deprecation(entry: GradedCitation, context: Context) -> Itera
     if marked := _RETIRED.search(entry.text):
         said = [claim.text for claim in entry.claims] + ([entry.note.value] if entry.note else [])
         if not any(re.search(_ACKNOWLEDGED, text) for text in said):
-            message = f"This source is marked {marked[0].lower()}. Say so in a note or where you cite it, or cite its successor."
+            message = (
+                f"This source is marked {marked[0].lower()}. "
+                "Say so in a note or where you cite it, or cite its successor."
+            )
             yield Problem(entry.span, message)
 
 

@@ -12,13 +12,14 @@ from checks.rules.registry import Context, rule
 from checks.text.addresses import host_of, page_key
 from checks.text.wording import listed, quoted, shorten
 
-WEAK_TIERS = ("T4", "T5")
+_WEAK_TIERS = ("T4", "T5")
 _HEDGE = (
-    r"(?i)\b(?:may|might|could|possibl[ey]|perhaps|likely|probably|apparently|reportedly|allegedly|anecdot\w+"
-    r"|seem\w*|appear\w*|suggest\w*|claim\w*|report\w*|argue\w*|describe[sd]|propose[sd]|speculat\w+|rumou?r\w*"
-    r"|un(?:verified|confirmed|tested|official|clear|certain)|not (?:been |yet )*(?:verified|confirmed|tested)"
-    r"|should be (?:verified|confirmed|checked)|according to|some|one|opinion|anonymous|forums?|blogs?|community"
-    r"|said|says)\b"
+    r"(?i)\b(?:may|might|could|possibl[ey]|perhaps|likely|probably|apparently|allegedly|anecdot\w+|rumou?r\w*"
+    r"|seem\w*|appear\w*|suggest\w*|claim\w*|reported\w*|reports|argue\w*|describe[sd]|propose[sd]"
+    r"|un(?:verified|confirmed|tested|official|clear|certain)|speculat\w+"
+    r"|not (?:been |yet )*(?:verified|confirmed|tested)"
+    r"|should be (?:verified|confirmed|checked)|according to|said|says|some|opinion|anonymous|forums?|blogs?"
+    r"|one (?:approach|option|way|user|source|workaround|account|view)|community)\b"
 )
 
 
@@ -47,7 +48,7 @@ def missing_sources_section(document: MarkdownDocument, context: Context) -> Ite
     if entries := _entries(document):
         yield Problem(entries[0].span, 'These sources have no heading. Put "## Sources" above them.', key="")
     else:
-        message = 'This document is held to the evidence standard, but lists no sources. End it with a "## Sources" list.'
+        message = 'This document is held to the evidence standard, but lists no sources. Add "## Sources".'
         yield Problem(document.lines.span(1), message, key="")
 
 
@@ -188,14 +189,14 @@ def overstated_confidence(document: MarkdownDocument, context: Context) -> Itera
     critical = next((sources for _, sources in _resting_only_on(document, weak)), None)
     if weak and (critical or len(weak) == len(entries)):
         message = (
-            f"The document declares {confidence.value} confidence, but depends on {_named(critical or weak[:1])}. "
-            "Lower the confidence, or cite a stronger source."
+            f"The document declares {confidence.value} confidence, but depends on "
+            f"{_named(critical or weak[:1])}. Lower the confidence, or cite a stronger source."
         )
         yield Problem(confidence.span, message)
 
 
 def is_weak(entry: Citation) -> bool:
-    return entry.tier is not None and entry.tier.value in WEAK_TIERS
+    return entry.tier is not None and entry.tier.value in _WEAK_TIERS
 
 
 def _entries(document: MarkdownDocument) -> list[Citation]:
