@@ -81,10 +81,10 @@ def wall(url: str, reply: Reply, content: Content) -> str | None:
     length = len(content.text)
     if content.extracted or content.markup or length > _WALL_LENGTH:
         return None
-    opening = f"{content.title}\n{content.text}".lower()
+    # A short article may have a banner too, so a wall must be in the title, or nearly all that the page says.
+    texts = [content.title, content.text] if length < _WALL_LENGTH / 2 else [content.title]
     for name, pattern in _WALLS.items():
-        # A short article may have a banner too, so a wall must also be nearly all that the page says.
-        if re.search(pattern, opening if length < _WALL_LENGTH / 2 else content.title.lower()):
+        if any(re.search(pattern, text.lower()) for text in texts):
             return f"the page is {name}"
     if "password" in content.signs:
         return "the page is a login wall"

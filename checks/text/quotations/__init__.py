@@ -23,6 +23,10 @@ _EDITORS_NOTE = re.compile(
     r"[\[(](?:sic!?|cleaned up|(?:emphasis|italics|alterations?) [a-z ]{1,20})\.?[\])]", re.I
 )
 _MARKUP = re.compile(r"\]\(|</?[a-zA-Z][^<>]{0,200}>|&#?\w{2,8};|[*`\\]|^\s{0,3}(?:>|\+ |\d\d?\. )", re.M)
+# "<name>" is a placeholder, and "<not>" a word: neither may vanish as if it were markup.
+_NO_TAG = re.compile(
+    r"<(?!/?(?:a|b|br|code|del|em|i|kbd|li|mark|p|span|strong|su[bp]|tt|u)(?:\s\w+=|\s?/?>))", re.I
+)
 # The share of a quotation's words that a passage must have.
 _ALTERED = 0.6
 _WORTH_SHOWING = 0.4
@@ -65,7 +69,9 @@ def match_quotation(
 def best_match(matches: Sequence[QuoteMatch]) -> QuoteMatch:
     """The one that speaks best of the quotation."""
     verdicts = list(QuoteVerdict)
-    return min(matches, key=lambda match: (verdicts.index(match.verdict), len(match.differences)))
+    return min(
+        matches, key=lambda match: (verdicts.index(match.verdict), len(match.differences), not match.passage)
+    )
 
 
 def _readings(quotation: str) -> Iterator[str]:
@@ -74,7 +80,7 @@ def _readings(quotation: str) -> Iterator[str]:
     if _MARKUP.search(quotation):
         from checks.text.html import markdown_content
 
-        if (shown := markdown_content(quotation).text).strip():
+        if (shown := markdown_content(_NO_TAG.sub("&lt;", quotation)).text).strip():
             yield shown
 
 
@@ -207,6 +213,9 @@ class _Matcher(NamedTuple):
         if ordered and not any(joints.is_far_fetched(*pair) for pair in pairwise(ordered)):
             closing = re.search(r"[.,;:!?]?\Z", self.quotation.value.rstrip()[-1:])
             correction = " ... ".join(map(self.source.excerpt, ordered)) + (closing[0] if closing else "")
+            first = pieces[0].quotation.written(Run(0, 1))
+            if correction.lower().startswith(first.lower()):  # its case suits the author's sentence
+                correction = first + correction[len(first) :]
         return match._replace(differences=differences, correction=correction)
 
     def _result(self, verdict: QuoteVerdict, places: Sequence[Run]) -> QuoteMatch:

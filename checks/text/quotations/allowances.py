@@ -21,32 +21,7 @@ _PRINTED_MARKS = re.compile(
 )
 _LIST_NUMBER = re.compile(r"\W{0,9}\d\d?[.)]\s\W{0,9}")
 _CITATION = re.compile(r"\d\s+[A-Z][\w.' ]{1,20}\s\d|\b(?:[Ii]d|[Ii]bid)\.|\b(?:supra|ante|post),|§")
-_CITATION_WORDS = frozenset(
-    [
-        "v",
-        "vs",
-        "at",
-        "see",
-        "also",
-        "cf",
-        "e",
-        "g",
-        "id",
-        "ibid",
-        "supra",
-        "ante",
-        "post",
-        "p",
-        "pp",
-        "n",
-        "d",
-        "th",
-        "st",
-        "of",
-        "quoting",
-        "citing",
-    ]
-)
+_CITATION_WORDS = re.compile(r"[a-z]|vs|at|see|also|cf|id|ibid|supra|ante|post|pp|th|st|of|quoting|citing")
 # Shapes that a scanner confuses.
 _LOOKALIKES = [("rn", "m"), ("cl", "d"), ("vv", "w"), ("li", "h"), ("ii", "u")]
 _LOOKALIKE_LETTERS = str.maketrans("1i05cbnf", "llosehut")

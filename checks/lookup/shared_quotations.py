@@ -1,0 +1,35 @@
+"""A quotation with several citations, as in `"…" [1][2]`, needs only one of them to bear it out."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from checks.model.citations import Citation
+from checks.model.evidence import Evidence, QuoteMatch, QuoteVerdict
+from checks.model.spans import Field
+
+
+def settle_shared_quotations(citations: Sequence[Citation], evidence: dict[Citation, list[Evidence]]) -> None:
+    """Keeps a shared quotation's best verdict alone, and none if an unread source might do better."""
+    holders = Counter(quotation for citation in citations for quotation in set(citation.quotations))
+    shared = {quotation for quotation, count in holders.items() if count > 1}
+    if not shared:
+        return
+    from checks.text.quotations import best_match
+
+    verdicts: dict[Field, dict[Citation, QuoteMatch]] = defaultdict(dict)
+    read = [citation for citation in citations if citation in evidence]
+    for citation in read:
+        for match in (match for piece in evidence[citation] for match in piece.quotes):
+            verdicts[match.quotation][citation] = match
+
+    def stands(match: QuoteMatch) -> bool:
+        if match.quotation not in shared or match.verdict is QuoteVerdict.VERIFIED:
+            return True
+        rivals = list(verdicts[match.quotation].values())
+        return len(rivals) == holders[match.quotation] and match is best_match(rivals)
+
+    for citation in read:
+        evidence[citation] = [
+            replace(piece, quotes=tuple(filter(stands, piece.quotes))) for piece in evidence[citation]
+        ]

@@ -1,0 +1,286 @@
+import random
+import re
+
+import pytest
+
+from checks.model.spans import Field, Span
+from checks.text.html import html_content, markdown_content
+from checks.text.quotations import Source, match_quotation
+
+TEXT = """\
+Retention
+
+Audit logs are retained for 30 days, unless a hold applies. Deleted logs are not recoverable by support \
+staff. Exports are encrypted at rest. You can't restore a non-blocking export after 1.5 hours.
+
+Plan | Limit
+
+Free | 1,000 requests when load < 80%
+
+Team | No limit at -3 degrees
+
+Call run(...) to start. The result is notable, and the employer may read items[0] at once.
+"""
+OPINION = """\
+The threadbare recitals of a cause of action, supported by mere conclusory statements, do not suffice. \
+Id., at 555. Although we must take all of the factual allegations in the com-
+plaint as true, we "are not bound to accept as true a legal *679 conclusion." See Papasan v. Allain, \
+478 U. S. 265, 286 (1986). Rule 8 rnarks a notable departure from the prior era.4 The employer walked \
+away, as this Court held in 1986, and he was never seen again by the old foreman.
+"""
+
+
+def match(quotation, text=TEXT, extracted=False, **options):
+    return match_quotation(Field(quotation, Span(0, 0)), Source(text, extracted=extracted), **options)
+
+
+@pytest.mark.parametrize(
+    ("quotation", "verdict"),
+    [
+        ("AUDIT logs  are\nretained for **30** days", "verified"),
+        ("Audit logs are [retained](https://example.com/x) for <b>30</b> days", "verified"),
+        ("You can’t restore a nonblocking export", "verified"),
+        ("Free: 1000 requests when load <80%", "verified"),
+        ("Call run(...) to start", "verified"),
+        ("Audit logs are retained … for 30 days", "verified"),
+        ("Audit logs are retained for 30 days [...] Exports are encrypted at rest", "hides-negation"),
+        ("a hold applies. ... Exports are encrypted at rest", "verified"),
+        ("Deleted logs are ... recoverable by support staff", "hides-negation"),
+        ("... recoverable by support staff", "hides-negation"),
+        ("Deleted logs are not recoverable by support staff. Call run(...) to start.", "spliced"),
+        ("Plan | Limit\nTeam | No limit at -3 degrees", "spliced"),
+        ("Exports are encrypted at rest. Deleted logs are not recoverable by support staff.", "spliced"),
+        ("Audit logs are retained for 90 days", "altered"),
+        ("Deleted logs are recoverable by support staff", "altered"),
+        ("Deleted logs are not recoverable by staff", "altered"),
+        ("restore a non-blocking export after 15 hours", "altered"),
+        ("restore a non-blocking export after 1 5 hours", "altered"),
+        ("No limit at 3 degrees", "altered"),
+        ("1,000 requests when load > 80%", "altered"),
+        ("blocking export after 1.5 hours", "altered"),
+        ("Exports are encrypted at rest. You can", "altered"),
+        ("The result is not able, and the employer may read", "altered"),
+        ("the employer may read items[1] at once", "altered"),
+        ("Audit logs are retained for [90] days", "altered"),
+        ("Exports are [not] encrypted at rest", "altered"),
+        ("Exports are <not> encrypted at rest", "altered"),
+        ("Exports are [un]encrypted at rest", "altered"),
+        ("Deleted logs [are] recoverable by support staff", "altered"),
+        ("Nothing is ever shared with third parties", "not-found"),
+        ("?!", "not-found"),
+    ],
+)
+def test_verdicts(quotation, verdict):
+    found = match(quotation)
+    assert found.verdict == verdict
+    if found.correction:
+        assert match(found.correction).verdict == "verified"
+
+
+def test_an_alteration_names_the_words_and_the_correction():
+    found = match("Audit logs are retained for 90 days.")
+    assert found.differences == (("90", "30"),)
+    assert found.correction == "Audit logs are retained for 30 days."
+    assert TEXT[found.offset :].startswith("Audit logs")
+
+
+def test_ellipses_are_suggested_only_in_the_sources_order():
+    first, second = "Exports are encrypted at rest.", "Call run to start."
+    assert match(f"{first} {second}").correction == f"{first} ... {second}"
+    assert match(f"{second} {first}").correction is None
+
+
+def test_words_picked_from_all_over_a_page_are_no_quotation():
+    text = "The product ships in May. " + "Other words fill this page. " * 40 + "Rivals are unsafe."
+    assert match("The product ... unsafe", text).verdict == "not-found"
+
+
+@pytest.mark.parametrize(
+    ("quotation", "verdict"),
+    [
+        ("[T]hreadbare recitals of a cause of action . . . do not suffice.", "verified"),
+        ("recitals of [a claim], supported by mere conclusory [sic] statements", "verified"),
+        ("The employer walk[s] away, as [the Supreme] Court held", "verified"),
+        ("The employer walk[] away, as this Court held", "verified"),
+        ("[Mr. Smith] was never seen again by [his] foreman", "verified"),
+        (
+            "allegations in the complaint as true, we 'are not bound to accept as true a legal conclusion'",
+            "verified",
+        ),
+        ("statements, do not suffice. Although we must take all of the factual allegations", "verified"),
+        ("Rule 8 marks a notable departure from the prior era. The employer walked away", "verified"),
+        ("Rule 9 marks a notable departure from the prior era", "altered"),
+        ("The employee walked away, as this Court held", "altered"),
+        ("as this Court held in 1936, and he was never seen", "altered"),
+        ("and he was ever seen again by the old foreman", "altered"),
+        ("we are now bound to accept as true a legal conclusion", "altered"),
+        ("The employer stay[ed] away, as this Court held", "altered"),
+    ],
+)
+def test_legal_quotations(quotation, verdict):
+    assert match(quotation, OPINION, ocr=True, cleaned_up=True).verdict == verdict
+
+
+def test_allowances_are_not_the_default():
+    assert match("Rule 8 marks a notable departure", OPINION).verdict == "altered"
+    joined = "statements, do not suffice. Although we must take all"
+    assert match(joined, OPINION).verdict == "spliced"
+    assert match(f"{joined} (cleaned up)", OPINION).verdict == "verified"
+
+
+def test_a_pdf_may_break_words_and_pages():
+    text = (
+        "Audit logs are re\xadtained for thir ty days, and\nExample Docs 3\n\fRetention\nthen they are gone."
+    )
+    quotation = "Audit logs are retained"
+    assert (
+        match(f"{quotation} for thirty days, and then they are gone", text, extracted=True).verdict
+        == "verified"
+    )
+    assert (
+        match(f"{quotation} for thirty days, then they are gone", text, extracted=True).verdict != "verified"
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "same", "different"),
+    [
+        ("ログは三十日間保存されます。", "ログは三十日間保存", "ログは九十日間保存"),
+        ("Die Straße ist schön und grün.", "DIE STRASSE IST SCHO\u0308N", "Die Straße ist schon"),
+        ("The ﬁle grows to 10² bytes in all.", "The file grows to 10² bytes", "The file grows to 102 bytes"),
+        ("यह दिन बहुत अच्छा है।", "यह दिन बहुत", "यह दान बहुत"),
+    ],
+)
+def test_other_scripts(text, same, different):
+    assert match(same, text).verdict == "verified"
+    assert match(different, text).verdict != "verified"
+
+
+def test_html_and_mdx_read_as_they_are_shown():
+    html = (
+        "<style>p{}</style><p>Re<b>tained</b> for<sup><a href='#n'>[1]</a></sup> 30&nbsp;days</p>"
+        "<script>hidden()</script><ol><li>One step</li><li>Next step</li></ol>"
+    )
+    text = html_content(html).text
+    assert text == "Retained for 30 days\n\nOne step\n\nNext step"
+    assert match("30 days 1. One step 2. Next step", text).verdict == "verified"
+    mdx = '<Steps>\n  <Step title="Install">\n    See [the guide](/guide) first.\n  </Step>\n</Steps>\n'
+    assert markdown_content(mdx).text == "Install\n\nSee the guide first."
+
+
+VOCABULARY = [
+    "the",
+    "a",
+    "of",
+    "to",
+    "in",
+    "is",
+    "are",
+    "hook",
+    "runs",
+    "before",
+    "after",
+    "each",
+    "request",
+    "user's",
+    "token",
+    "cache",
+    "non-blocking",
+    "limit",
+    "server",
+    "retries",
+    "never",
+    "not",
+    "session_id",
+    "30",
+    "1.5",
+    "-3",
+    "2,048",
+    "80%",
+    "v2.3",
+    "café",
+    "can't",
+    "returns",
+    "value",
+    "when",
+    "file",
+]
+
+
+def random_page(generator):
+    def sentence():
+        words = generator.choices(VOCABULARY, k=generator.randint(6, 18))
+        return " ".join(word + "," * (generator.random() < 0.1) for word in words).capitalize() + "."
+
+    return [" ".join(sentence() for _ in range(4)) for _ in range(12)]
+
+
+def passage_of(paragraphs, generator):
+    words = generator.choice(
+        [p for p in paragraphs if len(re.findall(r"\w\S*\s+", p)) >= max(14, len(p.split()) * 0.8)]
+    ).split()
+    start = generator.randrange(len(words) - 11)
+    return words[start : start + generator.randint(10, 30)]
+
+
+def restyled(words, generator):
+    styles = [str.upper, str.lower, str.title, "**{}**".format, "`{}`".format, "_{}_".format, "“{}”".format]
+    styles += ["'{}'".format, lambda word: word.replace("'", "’").replace('"', "”"), *[str] * 12]
+    spaces = [" ", " ", "  ", "\n", "\u00a0", "\t", " \r\n "]
+    return "".join(generator.choice(styles)(word) + generator.choice(spaces) for word in words)
+
+
+def tampered(words, generator):
+    words = list(words)
+    plain = [i for i in range(2, len(words) - 2) if re.search(r"\w", words[i])]
+    index = generator.choice(plain)
+    digits = [i for i in plain if re.search(r"\d", words[i])]
+    match generator.choice(["change", "add", "drop", "negate", *["digit"] * 2 * bool(digits)]):
+        case "change":
+            words[index] = "walrus"
+        case "add":
+            words.insert(index, "always")
+        case "drop":
+            del words[index]
+        case "negate":
+            words.insert(index, generator.choice(["not", "never", "no"]))
+        case "digit":
+            index = generator.choice(digits)
+            edit = generator.choice([lambda d: str((int(d[0]) + 1) % 10), lambda d: d[0] + "0", lambda d: ""])
+            words[index] = re.sub(r"\d", edit, words[index], count=1)
+    return words
+
+
+def check_properties(paragraphs, source, generator, rounds):
+    bare = re.sub(r"[\W_]", "", source.text.lower())
+    for _ in range(rounds):
+        words = passage_of(paragraphs, generator)
+        quotation = restyled(words, generator)
+        assert match_quotation(Field(quotation, Span(0, 0)), source).verdict == "verified", quotation
+        wrong = " ".join(tampered(words, generator))
+        # Unless the page happens to say that too, or the place is an ellipsis.
+        if re.sub(r"[\W_]", "", wrong.lower()) not in bare and not re.search(r"\.\.\.|…|\[", wrong):
+            found = match_quotation(Field(wrong, Span(0, 0)), source)
+            assert found.verdict != "verified", wrong
+            if found.verdict == "altered" and found.correction:
+                corrected = match_quotation(Field(found.correction, Span(0, 0)), source)
+                assert corrected.verdict in ("verified", "hides-negation"), wrong
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_restyling_always_verifies_and_tampering_never_does(seed):
+    generator = random.Random(seed)
+    paragraphs = random_page(generator)
+
+    def marked_up(word):
+        cut = generator.randrange(len(word))
+        return f"{word[:cut]}<em>{word[cut:]}</em>" if generator.random() < 0.2 else word
+
+    html = "".join(f"<p>{' '.join(map(marked_up, paragraph.split()))}</p>" for paragraph in paragraphs)
+    check_properties(paragraphs, Source(html_content(html).text), generator, 80)
+
+
+def test_the_same_on_real_pages(corpora):
+    for seed, path in enumerate(sorted((corpora / "quizzes/pages").glob("*/*.md"))):
+        text = markdown_content(path.read_text()).text
+        check_properties(text.split("\n\n"), Source(text), random.Random(seed), 30)
