@@ -1,7 +1,7 @@
 """Files on the disk."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from checks.files import MAX_READ_BYTES
@@ -15,6 +15,7 @@ class DiskFiles:
     def __init__(self, root: Path, in_repository: bool) -> None:
         self.root = root
         self.chosen: set[str] = set()
+        self.only: Container[str] | None = None  # limits the other files that may be read
         self._in_repository = in_repository
 
     def read(self, paths: Sequence[str]) -> Iterator[tuple[str, bytes]]:
@@ -60,7 +61,9 @@ class DiskFiles:
             real = file.resolve(strict=True)
         except (OSError, RuntimeError, ValueError):
             return False
-        return real.is_relative_to(self.root) and ".git" not in real.relative_to(self.root).parts
+        if not real.is_relative_to(self.root) or ".git" in real.relative_to(self.root).parts:
+            return False
+        return self.only is None or self.name_of(real) in self.only
 
 
 def _walk(folder: Path) -> Iterator[str]:

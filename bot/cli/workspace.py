@@ -83,6 +83,11 @@ class Workspace:
             private_repository=self.environment.flag("CITEWARDEN_PRIVATE_REPOSITORY"),
             public_pull_request=self.environment.flag("CITEWARDEN_PUBLIC_PULL_REQUEST"),
         )
+        if self.services.public_pull_request and repository:
+            from bot.cli.git import CommitFiles
+
+            # A stranger must not be able to cite, and so print, a secret that an earlier CI step left here.
+            self.files.only = set(CommitFiles(self.root, "HEAD").paths())
 
     def check(self, *, author_may_ignore: bool = True) -> Report:
         with progress_bar() as progress:

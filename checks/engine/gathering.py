@@ -79,6 +79,7 @@ def _look_up(
         return Gathered(changed, {}, {}, len(skipped))
 
     from checks.lookup.run import answer
+    from checks.lookup.shared_quotations import settle_shared_quotations
 
     answers = answer([*head, *base], config, services)
     gathered = Gathered(changed, {}, {}, len(skipped), notes=answers.notes)
@@ -86,6 +87,10 @@ def _look_up(
         side = gathered.head_evidence if index < len(head) else gathered.base_evidence
         if evidence:
             side.setdefault(request.citation, []).append(evidence)
+    for revision in revisions:
+        settle_shared_quotations(revision.head.document.citations, gathered.head_evidence)
+        if revision.base:
+            settle_shared_quotations(revision.base.document.citations, gathered.base_evidence)
     unattempted = {head[index].citation for index in answers.unattempted if index < len(head)}
     return gathered._replace(unattempted=len(unattempted))
 

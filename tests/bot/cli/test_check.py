@@ -101,3 +101,13 @@ def test_an_offline_check_loads_no_server_or_client_library(project):
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "pyromark" in imported
     assert not imported & {"aiohttp", "asyncio", "flask", "githubkit", "jsonschema", "openai", "redis", "rq"}
+
+
+@pytest.mark.parametrize(("public", "printed"), [("0", True), ("1", False)])
+def test_a_public_pull_request_cannot_quote_an_uncommitted_file(project, public, printed):
+    project.commit(
+        {"q.json": quiz(question(quiz_citation("The deploy word is apple today.", url="./left.txt")))}
+    )
+    project.write({"left.txt": "The deploy word is quince today."})
+    project.environment["CITEWARDEN_PUBLIC_PULL_REQUEST"] = public
+    assert ("quince" in project.run("check", "--offline").stdout) == printed

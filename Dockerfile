@@ -1,0 +1,26 @@
+FROM python:3.11-slim-bookworm
+
+# Redis is for `citewarden serve` when REDIS_URL is unset.
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends redis-server \
+    && rm -rf /var/lib/apt/lists/*
+
+WORKDIR /src
+COPY requirements.txt ./
+RUN pip install --no-cache-dir --requirement requirements.txt
+COPY pyproject.toml README.md app.yml ./
+COPY bot bot
+COPY checks checks
+RUN pip install --no-cache-dir --no-deps .
+
+RUN useradd --uid 10001 --create-home citewarden && install -d -o citewarden -m 700 /data
+USER 10001
+WORKDIR /data
+VOLUME /data
+
+ENV CITEWARDEN_DATA_DIR=/data HOST=0.0.0.0 PORT=8000
+EXPOSE 8000
+HEALTHCHECK --start-period=20s CMD ["python", "-I", "-c", "import os, http.client as h; c = h.HTTPConnection('127.0.0.1', os.environ['PORT'], timeout=5); c.request('GET', '/healthz'); exit(c.getresponse().status != 200)"]
+
+ENTRYPOINT ["citewarden"]
+CMD ["serve"]

@@ -1,0 +1,62 @@
+PYTHON ?= python3
+BIN := .venv/bin
+export PATH := $(CURDIR)/$(BIN):$(PATH):$(CURDIR)/.tools/peers/bin
+
+.PHONY: demo test test-slow test-tools test-model soak lint bench peers docs pins install
+
+demo: install  ## A pull request through the real App, against stand-in services
+	@$(BIN)/python -m tests.demo
+
+test: install
+	$(BIN)/pytest -q -n 3 -m "not slow"
+
+test-slow: install  ## Real recoveries, a real pre-commit run, and installation from a wheel
+	$(BIN)/pytest -q -n 2 -m slow
+
+test-tools: .tools/node_modules/@octokit  ## The programs without which some tests skip
+	@.ci/need chromium chromium chromium
+	@.ci/need soffice libreoffice-writer-nogui libreoffice
+	@if command -v micromamba >/dev/null; then $(MAKE) --no-print-directory .tools/peers; fi
+
+test-model: install  ## Model review against a real llama-server
+	$(BIN)/python -m tests.real_model
+
+soak: install  ## 500 events at three workers, while things break
+	$(BIN)/python -m tests.soak
+
+lint: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: install peers
+	@$(BIN)/python -m benchmarks $(AREAS)
+
+peers: .tools/peers .tools/node_modules/markdownlint-cli2
+
+docs: .venv/installed
+	$(BIN)/citewarden rules --markdown > docs/rules.md
+
+pins:
+	uv pip compile -q --universal --no-header --no-annotate pyproject.toml -o requirements.txt
+	uv pip compile -q --universal --no-header --no-annotate --extra dev -c requirements.txt pyproject.toml -o requirements-dev.txt
+
+install: .venv/installed
+	@.ci/need redis-server redis-server redis
+
+.venv/installed: pyproject.toml requirements-dev.txt
+	@$(PYTHON) -c "import ensurepip" 2>/dev/null || .ci/need python3-venv python3-venv python
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install -q --disable-pip-version-check -r requirements-dev.txt -e .
+	@touch $@
+
+.tools/peers:
+	micromamba create -q -y -p $(CURDIR)/$@ -c conda-forge actionlint lychee vale
+
+.tools/node_modules/@octokit:
+	@.ci/need npm npm node
+	npm install --silent --prefix .tools @octokit/openapi@24.0.0 @octokit/graphql-schema@16.0.0
+
+.tools/node_modules/markdownlint-cli2:
+	@.ci/need npm npm node
+	npm install --silent --prefix .tools markdownlint-cli2

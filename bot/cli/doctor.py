@@ -1,0 +1,28 @@
+"""`citewarden doctor`."""
+
+import re
+import sys
+
+import click
+
+from bot.settings import Settings
+
+_COLOURS = {"ok": "green", "note": "yellow", "FAIL": "red"}
+
+
+@click.command("doctor")
+@click.argument("repository", metavar="[OWNER/REPO]", required=False)
+def command(repository: str | None) -> None:
+    """Diagnose a deployment, and say whether a repository requires the check.
+
+    Exits with 1 if anything fails.
+    """
+    if repository and not re.fullmatch(r"[\w-]+/[\w.-]+", repository):
+        raise click.BadParameter("write it as OWNER/REPO")
+    from bot.doctor import examine
+
+    failed = False
+    for part, (state, message) in examine(Settings.load(), repository):
+        click.echo(f"{click.style(f'{state:4}', fg=_COLOURS[state])}  {part}: {message}")
+        failed |= state == "FAIL"
+    sys.exit(failed)

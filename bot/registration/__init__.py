@@ -1,0 +1,1 @@
+"""Registers the App with GitHub, and checks a registration against `app.yml`."""
