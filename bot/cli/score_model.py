@@ -2,16 +2,14 @@
 
 import json
 import random
-import sys
 import time
-from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
 
 from bot.cli import Failure
-from bot.cli.progress import LookUpProgress
+from bot.cli.progress import progress_bar
 from checks.environment import Environment
 from checks.model.documents import Unreadable
 from checks.services import Services
@@ -43,10 +41,7 @@ def command(file: Path, limit: int | None, output: str) -> None:
         rows = random.Random(0).sample(rows, limit)
 
     started = time.monotonic()
-    bar = LookUpProgress()
-    progress = bar.update if sys.stderr.isatty() else None
-    with TemporaryDirectory() as folder, ExitStack() as stack:
-        stack.callback(bar.stop)
+    with TemporaryDirectory() as folder, progress_bar() as progress:
         scores = score(rows, Services(environment, lambda: SqliteStore(Path(folder)), progress=progress))
     if output == "json":
         click.echo(json.dumps({**scores.as_json(), "seconds": round(time.monotonic() - started, 1)}))

@@ -33,7 +33,7 @@ class Grounding:
 
     def explanation(self, written: str) -> str:
         """Without the sentences that quote, link or cite something that the model was not shown."""
-        text = "".join(filter(str.isprintable, squeeze(written[:_LONGEST_REPLY])))
+        text = _readable(written)
         invented = [
             Span(*quotation.span())
             for quotation in _QUOTATION.finditer(text)
@@ -72,12 +72,16 @@ class Grounding:
 def quoted_among(texts: Sequence[str], quotes: Sequence[str]) -> int | None:
     """The index of the first text that one of the model's quotations really stands in."""
     sources = [Source(text) for text in texts]
-    for quote in (quote[:_LONGEST_REPLY] for quote in quotes):
+    for quote in map(_readable, quotes):
         for sentence in sentences(quote):
             for index, source in enumerate(sources):
                 if _stands_in(sentence.of(quote), source):
                     return index
     return None
+
+
+def _readable(written: str) -> str:
+    return "".join(filter(str.isprintable, squeeze(written[:_LONGEST_REPLY])))
 
 
 def _stands_in(quotation: str, source: Source) -> bool:

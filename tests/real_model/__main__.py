@@ -31,6 +31,7 @@ def exercise(folder, base_url):
         "PYTHONPATH": str(Path(__file__).parents[1] / "loopback"),
         "PATH": os.environ["PATH"],
         "CITEWARDEN_CACHE_DIR": str(folder / "cache"),
+        "CITEWARDEN_TODAY": "2026-01-25",  # with the seed, this makes the replies repeatable
         "OPENAI_BASE_URL": base_url,
         "CITEWARDEN_LLM_MODEL": MODEL,
         "CITEWARDEN_LLM_CONCURRENCY": "1",
