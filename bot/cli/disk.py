@@ -41,6 +41,9 @@ class DiskFiles:
             names = list(_walk(folder))
         return [prefix + name for name in names if not os.path.islink(f"{folder}/{name}")]  # noqa: PTH114
 
+    def permits(self, path: str) -> bool:
+        return self.only is None or path in self.only
+
     def name_of(self, file: Path) -> str:
         return os.path.relpath(file, self.root).replace(os.sep, "/")
 
@@ -63,7 +66,7 @@ class DiskFiles:
             return False
         if not real.is_relative_to(self.root) or ".git" in real.relative_to(self.root).parts:
             return False
-        return self.only is None or self.name_of(real) in self.only
+        return self.permits(self.name_of(real))
 
 
 def _walk(folder: Path) -> Iterator[str]:

@@ -103,7 +103,10 @@ class Workspace:
                 )
             else:
                 found = (path for folder in self._folders for path in self.files.under(folder))
-                self.files.chosen = {*self.named, *filter(reader_for, found)}
+                self.files.chosen = {
+                    *self.named,
+                    *(p for p in found if reader_for(p) and self.files.permits(p)),
+                }
                 report = engine.check(self.files, list(self.files.chosen), self.config, services, self.named)
         return replace(report, notes=[*self._notes, *report.notes])
 

@@ -87,6 +87,8 @@ def _diagnose(text: str, error: json.JSONDecodeError) -> tuple[int, str]:
         return len(before) - 1, "remove the comma after the last item"
     if found in "“”‘’'":
         return error.pos, 'strings need straight double quotation marks (")'
+    if found == "`":
+        return error.pos, "remove the Markdown fence around it"
     if found in "/#":
         return error.pos, "JSON allows no comments"
     if found.isspace():

@@ -11,7 +11,7 @@ from checks.model.spans import Edit, Fix, Span
 from checks.rules.registry import Context, rule
 from checks.schemas import load_schema
 from checks.text.addresses import host_of, is_web_address, page_key
-from checks.text.wording import listed, nearest, quoted
+from checks.text.wording import listed, nearest
 
 _CITATION_SCHEMA = load_schema("quiz")["definitions"]["citations"]["items"]
 _SOURCE_TYPES: list[str] = _CITATION_SCHEMA["properties"]["source"]["properties"]["type"]["examples"]
@@ -176,7 +176,7 @@ def unknown_source_type(citation: QuizCitation, context: Context) -> Iterator[Pr
         fix = Fix(f'Write "{meant}"', (given.rewritten(meant),)) if meant else None
         yield Problem(
             given.span,
-            f"{quoted(given.value, 40)} is not a source type. Use {listed(_SOURCE_TYPES, 'or')}.",
+            f"{given.value[:40]!r} is not a source type. Use {listed(_SOURCE_TYPES, 'or')}.",
             fix,
         )
 
