@@ -63,12 +63,14 @@ class Client:
                     temperature=openai.omit if settings.temperature is None else settings.temperature,
                 )
         except TimeoutError:
-            slow = f"the model did not answer within {settings.call_seconds:g} s"
-            raise ServerTrouble(_RATE_LIMITED if 429 in retried else slow) from None
+            if retried[-1:] == [429]:
+                raise ServerTrouble(_RATE_LIMITED, billed=False) from None
+            raise ServerTrouble(f"the model did not answer within {settings.call_seconds:g} s") from None
         except openai.APIStatusError as error:
-            raise _refusal(error) from None
+            kind, cause = _refusal(error)
+            raise kind(cause, billed=False) from None
         except openai.OpenAIError:
-            raise ServerTrouble("the model's server could not be reached") from None
+            raise ServerTrouble("the model's server could not be reached", billed=False) from None
         return response.content
 
     def _count_tokens(self, usage: dict[str, Any]) -> None:
@@ -89,18 +91,16 @@ def _answer(choice: dict[str, Any], prompt: Prompt) -> dict[str, Any]:
     return answer
 
 
-def _refusal(error: openai.APIStatusError) -> Incomplete:
+def _refusal(error: openai.APIStatusError) -> tuple[type[Incomplete], str]:
     status = error.status_code
     if status in (401, 403):
-        return Misconfigured(f"the model's server refused our key (HTTP {status}; check OPENAI_API_KEY)")
+        return Misconfigured, f"the model's server refused our key (HTTP {status}; check OPENAI_API_KEY)"
     if status == 404:
-        return Misconfigured(
-            "the model's server knows no such model or path (HTTP 404; check CITEWARDEN_LLM_MODEL and "
-            "OPENAI_BASE_URL)"
-        )
+        advice = "check CITEWARDEN_LLM_MODEL and OPENAI_BASE_URL"
+        return Misconfigured, f"the model's server knows no such model or path (HTTP 404; {advice})"
     if status == 429:
-        return ServerTrouble(_RATE_LIMITED)
+        return ServerTrouble, _RATE_LIMITED
     code = next((f", {c}" for c in (error.code, error.type) if re.fullmatch(r"[a-z_]{4,40}", str(c))), "")
     # A 400 may be about this prompt alone, which is too long, say.
-    failure = ServerTrouble if status >= 500 else Incomplete
-    return failure(f"the model's server answered with an error (HTTP {status}{code})")
+    kind = ServerTrouble if status >= 500 else Incomplete
+    return kind, f"the model's server answered with an error (HTTP {status}{code})"

@@ -8,9 +8,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from checks.model.review import Usage
-from checks.review.failures import Incomplete, Misconfigured, ServerTrouble
+from checks.review.failures import NO_SERVER, Incomplete, Misconfigured, ServerTrouble
 from checks.review.prompts import Prompt
-from checks.review.settings import OPENAI_URL, Settings
+from checks.review.settings import Settings
 from checks.services import Services
 
 if TYPE_CHECKING:
@@ -21,6 +21,7 @@ Answer = dict[str, Any]
 _DAY = 86_400
 _KEEP_ANSWERS = 30 * _DAY
 _PULL_REQUEST_LIFE = 90 * _DAY
+_SPENT = "model calls is spent"
 _TROUBLES_IN_A_ROW = 9  # three whole panels: the server is down, and the rest need not wait to learn it
 
 
@@ -35,8 +36,8 @@ class Desk:
         self._troubles = 0
         self._spent: Incomplete | None = None  # no further call can be paid for
         self._halted: Incomplete | None = None  # not even those that were paid for are made
-        if settings.base_url == OPENAI_URL and not settings.api_key:
-            self._halted = Incomplete("neither OPENAI_API_KEY nor OPENAI_BASE_URL is set")
+        if settings.lacks_a_server:
+            self._halted = Incomplete(NO_SERVER)
 
     @property
     def usage(self) -> Usage:
@@ -73,29 +74,41 @@ class Desk:
         return self._halted or self._spent
 
     def _spend(self, calls: int) -> Incomplete | None:
-        limit, daily = self._settings.calls_per_pull_request, self._settings.calls_per_day
-        if not self._scope:
-            if len(self._calls) + calls > limit:
-                return Incomplete(f"this run's budget of {limit:,} model calls is spent")
-        elif not self._store.spend(f"review:v1:calls:{self._scope}", calls, limit, _PULL_REQUEST_LIFE):
-            return Incomplete(f"this pull request's budget of {limit:,} model calls is spent")
-        if not self._store.spend("review:v1:calls-today", calls, daily, _DAY):
-            return Incomplete(f"today's budget of {daily:,} model calls is spent")
+        """Takes from both budgets or from neither. A negative amount is a refund."""
+        if not self._spend_own(calls):
+            whose = "pull request's" if self._scope else "run's"
+            return Incomplete(f"this {whose} budget of {self._settings.calls_per_pull_request:,} {_SPENT}")
+        if not self._store.spend("review:v1:calls-today", calls, self._settings.calls_per_day, _DAY):
+            self._spend_own(-calls)
+            return Incomplete(f"today's budget of {self._settings.calls_per_day:,} {_SPENT}")
         return None
 
+    def _spend_own(self, calls: int) -> bool:
+        limit = self._settings.calls_per_pull_request
+        if self._scope:
+            return self._store.spend(f"review:v1:calls:{self._scope}", calls, limit, _PULL_REQUEST_LIFE)
+        return len(self._calls) + calls <= limit
+
     async def _call(self, prompt: Prompt) -> Answer | Incomplete:
+        """A call that cost the operator nothing is refunded, so that an outage cannot eat a budget."""
+        billed = False
         try:
             async with asyncio.timeout(self._deadline - time.monotonic()), self._slots:
                 if self._halted:
                     return self._halted
+                billed = True
                 answer = await self._client.ask(prompt)
         except TimeoutError:
             return self._out_of_time
         except Incomplete as failure:
+            billed = failure.billed
             self._troubles = self._troubles + 1 if isinstance(failure, ServerTrouble) else 0
             if isinstance(failure, Misconfigured) or self._troubles >= _TROUBLES_IN_A_ROW:
                 self._halted = failure
             return failure
+        finally:
+            if not billed:
+                self._spend(-1)
         self._troubles = 0
         self._store.put(prompt.key, json.dumps(answer).encode(), _KEEP_ANSWERS)
         return answer

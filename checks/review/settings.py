@@ -22,6 +22,11 @@ class Settings(NamedTuple):
     calls_per_pull_request: int
     calls_per_day: int
 
+    @property
+    def lacks_a_server(self) -> bool:
+        """Whoever forgot a local server's address must not send their documents to OpenAI instead."""
+        return self.base_url == OPENAI_URL and not self.api_key
+
 
 def load_settings(environment: Environment) -> Settings:
     if not environment.model:

@@ -2,16 +2,22 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from checks.model.spans import Span
 
-_BREAK = re.compile(r"""[.!?。][)\]"'”’*_]{0,4}(?=\s+[(\["'“‘*_`]{0,4}[^\Wa-z])|\n[ \t]*\n""")
-_ABBREVIATION = re.compile(
-    r"(?<!\w)(?:[A-Za-z]|vs|al|etc|cf|pp|No|Nos|Mr|Mrs|Ms|Dr|St|Jr|Inc|Co|Corp|Ltd|Fig|Vol|Art|Sec|Cir)\Z"
+_BREAK = re.compile(
+    r"""[.!?][)\]"'”’*_]{0,4}(?=\s+[(\["'“‘*_`]{0,4}[^\Wa-z])|[。！？][」』”）]?|\n[ \t]*\n"""
 )
-_MID_SENTENCE = re.compile(r"\n(?<=[a-z,;]\n) {0,12}[a-z]")
+_ABBREVIATION = re.compile(
+    r"(?<!\w)(?:[A-Za-z]|vs|al|etc|[Cc]f|[Pp]p|No|Nos|Mr|Mrs|Ms|Dr|Prof|St|Mt|Jr|Sen|Rep|Gov|Gen|Lt|Col|Sgt|Capt"
+    r"|Inc|Co|Corp|Ltd|Bros|Ins|Dept|Fig|Vol|Art|Sec|Cir|Fed|Civ|Crim|Evid|Supp|Stat|Rev|Const|Ct|Dist|Pub"
+    r"|Jan|Feb|Apr|Aug|Sept|Oct|Nov|Dec)\Z"
+)
+_INSIDE_A_CITATION = re.compile(r"[A-Z][a-z]{1,4}\.\s+\d")  # "4 Wall. 277"
+_MID_SENTENCE = re.compile(r"\n(?<=[a-z,;]\n)(\n?)[a-z]")
 _OWN_LINE = re.compile(r"[#|]|[-*+•] |\d{1,3}[.)] ")  # a heading, a table row or a list item
-_WRAPPED_SHARE = 0.12  # of line ends that fall in mid-sentence
+_WRAPPED_SHARE = 0.2  # of lines that end in mid-sentence
 _FULL_LINE = 35  # characters: a shorter line was ended on purpose
 _LONGEST = 900  # characters
 
@@ -35,26 +41,34 @@ def _trimmed(text: str, start: int, end: int) -> Iterator[Span]:
 
 def source_sentences(text: str) -> list[str]:
     """A source's sentences, headings and rows. Its lines may be whole paragraphs, or wrapped."""
-    lines = text.split("\n")
-    wrapped = len(_MID_SENTENCE.findall(text)) > len(lines) * _WRAPPED_SHARE
     found: list[str] = []
-    for block in _blocks(lines, wrapped):
+    for block in _blocks([line.strip() for line in text.split("\n")]):
+        start = 0
         if _BREAK.search(block):
-            found += [block[start:end] for start, end in sentences(block)]
-        elif block:
-            found.append(block)
-    return [piece for sentence in found for piece in _bounded(sentence)]
+            for span in sentences(block):
+                if not _INSIDE_A_CITATION.search(block, max(0, span.end - 6), span.end + 2):
+                    found += _bounded(block[start : span.end].lstrip())
+                    start = span.end
+        if start < len(block):
+            found += _bounded(block[start:].lstrip())
+    return found
 
 
-def _blocks(lines: list[str], wrapped: bool) -> Iterator[str]:
+def _blocks(lines: list[str]) -> Iterator[str]:
+    breaks = _MID_SENTENCE.findall("\n".join(lines))
+    many = sum(map(bool, lines)) * _WRAPPED_SHARE
+    wrapped, double_spaced = len(breaks) > many, breaks.count("\n") > many
     block: list[str] = []
-    for line in map(str.strip, lines):
-        runs_on = block and line and len(block[-1]) >= _FULL_LINE and not _OWN_LINE.match(block[-1], 0, 1)
-        if not (runs_on and (line[0].islower() or (wrapped and not _OWN_LINE.match(line)))):
-            yield " ".join(block)
-            block = []
-        if line:
-            block.append(line)
+    for before, line in pairwise(["", *lines]):
+        if not line:
+            continue
+        if block:
+            open_ended = len(block[-1]) >= _FULL_LINE and block[-1][0] not in "#|"
+            follows = (wrapped if before else double_spaced) and not _OWN_LINE.match(line)
+            if not (open_ended and (follows or line[0].islower())):
+                yield " ".join(block)
+                block = []
+        block.append(line)
     yield " ".join(block)
 
 

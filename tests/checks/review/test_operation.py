@@ -5,6 +5,8 @@ import threading
 
 import pytest
 
+from checks.environment import Environment
+from checks.review.probe import probe
 from tests.checks.review.documents import ENTRY, GRADED, RIGHT_CLAIM, SETTINGS, WRONG_CLAIM, notes, quiz
 from tests.standins.model import EVALUATORS, ModelServer, completion, error, plausible, suspicious
 from tests.standins.server import Response
@@ -181,6 +183,22 @@ def test_a_server_that_is_down_is_not_asked_about_every_citation(project, model)
     project.environment["CITEWARDEN_LLM_CONCURRENCY"] = "3"
     assert project.write(notes(*MANY)).check(offline=False).rules == ["review-incomplete"]
     assert len(model.calls) < 15
+
+
+def test_an_outage_does_not_eat_the_budget(project, model):
+    project.write(notes(RIGHT_CLAIM)).environment["CITEWARDEN_LLM_CALLS_PER_DAY"] = "3"
+    model.script = lambda call: error(503, x_should_retry="false")
+    assert project.check(offline=False).rules == ["review-incomplete"]
+    model.script = lambda call: None
+    assert project.check(offline=False).rules == []
+
+
+def test_the_probe_tries_each_model_and_names_the_one_that_fails(model):
+    environment = Environment(model.environment | {"CITEWARDEN_LLM_ANALYST_MODEL": "larger"})
+    assert probe(environment) is None
+    assert [call.model for call in model.calls] == ["scripted", "larger"]
+    model.script = lambda call: error(404) if call.model == "larger" else None
+    assert probe(environment).startswith("larger: the model's server knows no such model")
 
 
 def test_the_key_is_sent_and_never_shown(project, model):

@@ -35,7 +35,15 @@ def test_wrapped_lines_give_the_same_sentences():
     )
     claim = "The limitations period runs from discovery of the scheme."
     for width in (45, 60, 72, 90):
-        assert Passages(textwrap.fill(text, width)).best(claim) == Passages(text).best(claim)
+        for line_end in ("\n", " \n    ", "\n\n"):
+            assert Passages(line_end.join(textwrap.wrap(text, width))).best(claim) == Passages(text).best(
+                claim
+            )
+
+
+def test_a_citation_inside_a_sentence_does_not_end_it():
+    sentence = "The oath in Ex parte Garland, 4 Wall. 333, was void under Rev. Stat. § 1977."
+    assert Passages(f"It is late. {sentence} We affirm.").best("a void oath")[0] == sentence
 
 
 def test_a_source_about_something_else_gives_its_opening():
@@ -48,7 +56,7 @@ def test_a_source_about_something_else_gives_its_opening():
     [("备份保留三十天", "备份会保留三十天。"), ("Zurich's CAFE", "Zürich’s café—shut.")],
 )
 def test_other_scripts_and_accents(claim, expected):
-    text = f"Intro.\n\nMore.\n\nAgain.\n\n存储卷可以调整大小。\n\n{expected}"
+    text = f"Intro.\n\nMore.\n\nAgain.\n\n存储卷可以调整大小。{expected}"
     assert Passages(text).best(claim)[0] == expected
 
 
