@@ -58,10 +58,10 @@ def papers_of(records, entries):
 
 
 def falsified(papers, part, seed=0):
-    """Each paper that has authors, with one part taken from an unrelated one."""
+    """Each paper with one part taken from another. Only a record that has authors can refute any."""
     chance = random.Random(seed)
     signed = [paper for paper in papers if paper.authors]
-    for paper in signed:
+    for paper in signed if part == "authors" else papers:
         other = chance.choice(signed)
         while other.title.lower() == paper.title.lower() or other.authors == paper.authors:
             other = chance.choice(signed)

@@ -90,6 +90,8 @@ def _names_a_title(reference: Reference, work: Work, authors: Agreement) -> bool
         return authors is Agreement.NONE  # it may be a translation
     if authors is Agreement.NONE or _likeness(reference, work) >= _NEARLY_SAME:
         return True
+    if authors is not Agreement.UNKNOWN and reference.is_formal:
+        return len(cited) > 1  # one word is a nickname or a journal
     # A short name such as "BERT" or "Transformer architecture" is a label, not a wrong title.
     if len(cited) < _SHORT_TITLE and (not reference.is_formal or _is_described_by(cited, work)):
         return False

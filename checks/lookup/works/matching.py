@@ -13,7 +13,7 @@ from checks.lookup.works.names import Agreement, in_brief
 from checks.lookup.works.papers import MOSTLY_ON_ARXIV
 from checks.lookup.works.references import Reference
 from checks.lookup.works.registry import Answer, remembered
-from checks.lookup.works.titles import is_whole_title, likeness
+from checks.lookup.works.titles import is_in_title_case, is_whole_title, likeness
 from checks.model.citations import Citation
 from checks.model.works import Identifier, Match, Outcome, Part, Scheme, Work
 from checks.text.wording import quoted, shorten
@@ -64,7 +64,9 @@ class Matcher:
         if not is_doi and (comparison.other_work or comparison.discrepancies):
             work, comparison = min([(work, comparison), *await self._other_versions(work)], key=_distance)
         if comparison.other_work:
-            sure = self._reference.is_formal or len(self._reference.title.split()) >= _DISTINCTIVE
+            sure = self._reference.is_formal or bool(
+                self._citation.title and is_in_title_case(self._reference.title)
+            )
             return Match(
                 Outcome.OTHER_WORK, f"{identifier} is {described(work)}.", identifier, work, sure=sure
             )

@@ -12,7 +12,7 @@ from checks.text.wording import listed
 from checks.text.words import fold, words
 
 PARTICLES = r"van|von|de[lnr]?|della|d[aiou]s?|l[ae]|te[nr]|bin|ibn|[ae]l|zu|y"
-_FILLERS = re.compile(rf"{PARTICLES}|jr|sr|ii|iii|dr|prof|phd|md|by|see|also|cf|eds?|editors?")
+_FILLERS = re.compile(rf"{PARTICLES}|(?i:jr|sr|ii|iii|dr|prof|phd|by|also|cf|eds|editors?)|See")
 _AND_OTHERS = re.compile(r"\bet\.? al\b\.?|\band (?:\d+ )?(?:others|colleagues)\b|\.\s?\.\s?\.|…", re.I)
 _SEPARATOR = re.compile(r"[,;&]|\b(?:and|AND|und|with)\b")
 _GROUP = re.compile(
@@ -44,19 +44,24 @@ class _Name(NamedTuple):
 def names_people(written: str) -> bool:
     """Whether this can only be a list of people. "Hugging Face" and a lone "Smith" leave doubt."""
     names = _names(written)
-    if not names or not all(_is_like_a_name(part) for part in _parts(written)):
-        return False
-    return (
+    return is_like_names(written) and (
         bool(_AND_OTHERS.search(written))
         or any(name.initials for name in names)
         or (len(names) > 1 and not _GROUP.search(written))
     )
 
 
+def is_like_names(written: str) -> bool:
+    """Of people or of organisations, as opposed to a sentence."""
+    return bool(_names(written)) and all(map(_is_like_a_name, _parts(written)))
+
+
 def compare_authors(written: str, work: Work) -> Agreement:
     names = _names(written)
+    if set(words(written)) == {word for author in work.authors for word in words(" ".join(author))}:
+        return Agreement.SAME if names else Agreement.UNKNOWN
     recorded = [_Recorded(author) for author in work.authors]
-    if not names or not recorded or not all(map(_is_like_a_name, _parts(written))):
+    if not recorded or not is_like_names(written):
         return Agreement.UNKNOWN
     fits = [[index for index, author in enumerate(recorded) if author.fits(name)] for name in names]
     if not any(
@@ -148,19 +153,18 @@ def _parts(written: str) -> list[str]:
 def _names(written: str) -> list[_Name]:
     """In "Smith, Jane" each half counts as a name, since "Smith, Jones" looks the same."""
     names: list[_Name] = []
+    leading: set[str] = set()
     for part in _parts(written):
         tokens = re.findall(r"[^\W\d_]+(?:['’][^\W\d_]+)?", part)
-        shouted = part.isupper() and max(map(len, tokens), default=0) > 3
-        initials = [t for t in tokens if len(t) == 1 or (t.isupper() and len(t) <= 4 and not shouted)]
-        whole = _words(" ".join(token for token in tokens if token not in initials))
-        whole = [word for word in whole if not _FILLERS.fullmatch(word)] or [
-            word for word in whole if re.fullmatch(PARTICLES, word)
-        ]
+        # Among capitals, "LI" may be a name, and "MULLER HG" still ends in initials.
+        most_initials = 4 if not written.isupper() else 2 if len(tokens) > 1 and len(tokens[0]) > 2 else 1
+        initials = [t for t in tokens if len(t) == 1 or (t.isupper() and len(t) <= most_initials)]
+        whole = [token for token in tokens if token not in initials and not _FILLERS.fullmatch(token)]
         letters = set(fold("".join(initials)))
         if whole:
-            names.append(_Name(whole, letters))
-        elif names:
-            names[-1].initials.update(letters)
+            names.append(_Name(_words(" ".join(whole)) or whole, letters if names else letters | leading))
+        else:
+            (names[-1].initials if names else leading).update(letters)
     return names
 
 
@@ -181,6 +185,8 @@ def _names_a_body(written: str, work: Work) -> bool:
     if names_people(written):
         return False
     bodies = set(words(" ".join([*work.venues, *work.bodies, *work.titles])))
-    return bool(_GROUP.search(written) or re.search(r"[a-z][A-Z]|\d|\.[a-z]", written)) or bodies.issuperset(
-        words(written)
-    )
+    return bool(
+        _GROUP.search(written)
+        or written.isupper()
+        or re.search(r"(?<!\bM)(?<!\bMa)(?<!\b[DL])[a-z][A-Z]|\d|\.[a-z]", written)
+    ) or bodies.issuperset(words(written))

@@ -9,17 +9,21 @@ from checks.model.citations import Citation
 from checks.model.works import BibEntry
 
 # Much of machine learning is published where Crossref does not reach.
-MOSTLY_ON_ARXIV = r"\b(?:arXiv|CoRR|NeurIPS|NIPS|ICLR|ICML|COLT|AISTATS|[JTP]MLR|Neural Information|Learning Representations)"
+MOSTLY_ON_ARXIV = (
+    r"\b(?:arXiv|CoRR|NeurIPS|NIPS|ICLR|ICML|COLT|AISTATS|[JTP]MLR"
+    r"|Neural Information|Learning Representations|Conference on Machine Learning)"
+)
 _PAPER_TYPES = {"article", "inproceedings", "conference"}
 _SIGNS_OF_A_PAPER = re.compile(
-    rf"(?i:{VENUE_SIGNS}|\bvol\. ?\d|\bpp\. ?\d|\bpreprint)|{MOSTLY_ON_ARXIV}|\d ?\(\d+\)[,:.]|\d;\d|, \d+, \d+[-–]\d"
-    r"|\b(?:CVPR|[IE]CCV|AAAI|IJCAI|N?A?ACL|EMNLP|KDD|SIG[A-Z]{2,5}|SOSP|[ON]SDI|PLDI|POPL|ICSE|VLDB)\b"
+    rf"(?i:{VENUE_SIGNS}|\bvol\. ?\d|\bpp\. ?\d|\bpreprint)|{MOSTLY_ON_ARXIV}"
+    r"|\d ?\(\d+\)[,:.]|\d;\d|\d, \d+[-–]\d|\d, no\. ?\d"
+    r"|\b(?:CVPR|[IE]CCV|AAAI|IJCAI|(?:NA)?ACL|EMNLP|KDD|SIG[A-Z]{2,5}|SOSP|[ON]SDI|PLDI|POPL|ICSE|VLDB)\b"
 )
 _NOT_INDEXED = re.compile(
     r"\b(?:RFC|ISO|IEC|ANSI|FIPS|NIST|W3C|IETF|ECMA|Std|(?i:internet[- ]draft|blog|github|gitlab|wikipedia"
-    r"|medium\.com|substack|documentation|computer software|package version|white ?paper|tech(?:nical|\.) rep\w*"
-    r"|thesis|dissertation|unpublished|in preparation|submitted|under review|in press|to appear|forthcoming"
-    r"|wall street|new york times|washington post|guardian|magazine|newsletter))\b"
+    r"|medium\.com|substack|documentation|computer software|package version|white ?paper|thesis|dissertation"
+    r"|tech(?:nical|\.) rep\w*|unpublished|in preparation|submitted|under review|in press|to appear"
+    r"|forthcoming|wall street|new york times|washington post|the guardian|newsletter))\b"
 )
 
 

@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from checks.lookup.works.identifiers import without_identifiers
-from checks.lookup.works.names import PARTICLES, names_people
-from checks.lookup.works.titles import is_label, undecorated, without_markup
+from checks.lookup.works.names import PARTICLES, is_like_names, names_people
+from checks.lookup.works.titles import is_in_title_case, is_label, undecorated, without_markup
 from checks.model.citations import Citation, Convention, Link
 from checks.model.works import BibEntry
 from checks.text.dates import DATE_PATTERN
@@ -15,23 +15,30 @@ _LONGEST = 4000  # characters; a footnote may run on for pages
 _YEAR = r"(?:1[5-9]|20)\d\d"
 _ACCESS = re.compile(rf"\b(?:accessed|retrieved|visited|viewed|cited)(?: on)?:? {DATE_PATTERN}", re.I)
 _AFTER_A_YEAR = re.compile(
-    rf"\((?:{_YEAR}[a-z]?(?:[,/ ][^()]{{1,20}})?|n\.d\.|in press)\)(?:[.,:] | (?![a-z]))|[.,] {_YEAR}[a-z]?\. "
+    rf"\((?:{_YEAR}[a-z]?(?:[,/ ][^()]{{1,20}})?|n\.d\.|in press)\)(?:[.,:] | (?![a-z]))"
+    rf"|[.,] {_YEAR}[a-z]?\. "
 )
 _QUOTED = re.compile(
-    r"""(?:^|(?<=\s))(?:["“](.{2,500}?)(?:(?<=[,.?!])["”]|["”](?=[,.;:]|\s*[|(]|$))|['‘](.{2,500}?)['’][,.])"""
+    r'(?:^|(?<=\s))(?:["“](.{2,500}?)(?:(?<=[,.?!])["”]|["”](?=[,.;:]|\s*[|(]|$))'
+    r"|['‘](.{2,500}?)['’][,.])"
 )
-_FAMILY = rf"(?:(?:{PARTICLES}) ){{0,2}}[^\W\da-z_][\w'’‐-]+(?: (?:(?:{PARTICLES}) )?[^\W\da-z_][^\W\dA-Z][\w'’‐-]*){{0,2}}"
-_DOTTED = r"[^\W\da-z_]\.(?:[ ‐-]?[^\W\da-z_]\.){0,3}"
+_CAPITAL = r"[^\W\da-z_]"
+_PARTICLE = rf"(?:(?:{PARTICLES}) )"
+_FAMILY = rf"{_PARTICLE}{{0,2}}{_CAPITAL}[\w'’‐-]+(?: {_PARTICLE}?{_CAPITAL}[^\W\dA-Z][\w'’‐-]*){{0,2}}"
+_DOTTED = rf"{_CAPITAL}\.(?:[ ‐-]?{_CAPITAL}\.){{0,3}}"
 _BETWEEN = r"(?:,? (?:and|&) |[,;] )"
 _NAME_LISTS = [
     re.compile(rf"({name}(?:{_BETWEEN}{name})*+){end}")
     for name, end in (
         (rf"{_FAMILY}, {_DOTTED}", r"[:,]? "),  # Nature, Springer
-        (rf"{_FAMILY} [A-Z]{{1,4}}\b", r"[.:] "),  # Vancouver
+        (rf"{_FAMILY} {_CAPITAL}{{1,4}}\b", r"[.:] "),  # Vancouver
         (rf"{_DOTTED} ?{_FAMILY}", r"[.,:] "),  # physics, mathematics
     )
 ]
+# Physics and chemistry give no titles: "A. Writer, Phys. Rev. B 12, 345 (2019)".
+_JOURNAL_ALONE = re.compile(rf", (?:[A-Z][A-Za-z]*\.? ){{1,6}}\d+(?:, [\w–-]+)? \({_YEAR}\)")
 _ET_AL = re.compile(r"\bet al\b[.,:]{1,2} (?![a-z(])")
+_AFTER_A_TITLE = rf"\||\.\s\d|,\s(?:in\s|vol\b|pp\b|\d)|\s\({_YEAR}"
 _EDGES = " .,;:|*_-–—([\"“”'‘"
 
 
@@ -57,8 +64,11 @@ def reference_of(citation: Citation) -> Reference:
     if title and not (parsed.is_formal and names_people(parsed.authors)):
         before, found, rest = text.partition(title)
         in_quotes = bool(found) and before.endswith(('"', "“"))
-        parsed = Reference(text, authors, title, rest, in_quotes or names_people(authors))
-    if is_label(parsed.title) and not (parsed.is_formal and len(parsed.title.split()) > 4):
+        if in_quotes and not _may_be_a_title(title, before[:-1]):
+            return Reference(text)
+        parsed = Reference(text, authors or parsed.authors, title, rest, in_quotes or names_people(authors))
+    is_in_full = names_people(parsed.authors) and len(parsed.title.split()) > 4
+    if is_label(parsed.title) and not (parsed.is_formal and is_in_full):
         return parsed._replace(title="", is_formal=False)
     return parsed
 
@@ -75,42 +85,65 @@ def _clean(text: str) -> str:
 def _parse(text: str) -> Reference:
     quoted = _QUOTED.search(text)
     dated = _AFTER_A_YEAR.search(text)
-    if dated and dated.start() and not (quoted and quoted.start() <= dated.end()):
+    if dated and not (quoted and quoted.start() <= dated.end()):
         lead = text[: dated.start()]
-        # In other styles the title comes before the year.
-        if not _after_names(lead + " ").title:
-            return _from(text, dated.end())
-    if quoted and _is_only_names(text[: quoted.start()]):
-        title = (quoted[1] or quoted[2]).rstrip(",.")
-        return Reference(text, authors_in(text[: quoted.start()]), title, text[quoted.end() :], True)
+        after = _from(text, dated.end())
+        if _is_title_before_year(lead, after):
+            return Reference(text, "", lead.strip(" ."), text[dated.start() :], True)
+        # In other styles the title comes between the authors and the year.
+        if is_like_names(lead) and not _after_names(lead + " ").is_formal:
+            return after
+        if not lead.strip(" ."):
+            return _from(text[dated.end() :], 0)._replace(text=text, is_formal=True)
+    if quoted:
+        lead, title = text[: quoted.start()], (quoted[1] or quoted[2]).rstrip(",.")
+        if _may_be_a_title(title, lead):
+            return Reference(text, authors_in(lead), title, text[quoted.end() :], True)
     return _after_names(text)
 
 
+def _is_title_before_year(lead: str, after: Reference) -> bool:
+    """APA puts the title of an unsigned work where the authors would be, and its journal after the year."""
+    if not re.search(r"\w\w\W?[.?] $", lead) or re.search(rf"\b{_CAPITAL}\.|\bet al\b", lead):
+        return False
+    return not is_like_names(lead) or not after.title or bool(re.match(r", \d", after.rest))
+
+
 def _after_names(text: str) -> Reference:
+    if (journal := _JOURNAL_ALONE.search(text)) and names_people(authors := text[: journal.start()]):
+        return Reference(text, authors_in(authors), "", text[journal.start() :])
     first = next(sentences(text), None)
     ends = [names.end() for pattern in _NAME_LISTS if (names := pattern.match(text))]
     if others := _ET_AL.search(text):
         ends = [others.end()]
     elif first:
         ends.append(first.end)
+    is_vancouver = re.search(rf"{_YEAR}[\w ]{{0,7}};\d", text)
     for end in ends:
-        if names_people(text[:end]) and not re.match(r"\s*(?:[a-z]+ |&|\w\.)", text[end:]):
+        are_names = names_people(text[:end]) or (is_vancouver and is_like_names(text[:end]))
+        if are_names and not re.match(r"\s*(?:(?:and|et) |&|\w\.)", text[end:]):
             return _from(text, end)
-    return Reference(text)
+    unsigned = _from(text, 0)
+    return unsigned if is_in_title_case(unsigned.title) else Reference(text)
 
 
 def _from(text: str, start: int) -> Reference:
     """The title runs from here to the end of the sentence, or to a volume or an address."""
     authors, tail = authors_in(text[:start]), text[start:].lstrip(" *_")
     sentence = next(sentences(tail), None)
-    title = (
-        re.split(rf"\||\.\s\d|,\s(?:in\s|vol\b|pp\b|\d)|\s\({_YEAR}", sentence.of(tail))[0]
-        if sentence
-        else ""
-    )
-    return Reference(text, authors, title.strip(" .,;:*_"), tail[len(title) :], names_people(authors))
+    title = re.split(_AFTER_A_TITLE, sentence.of(tail))[0] if sentence else ""
+    rest = tail[len(title) :]
+    if re.fullmatch(r"(?:[A-Z]\. )*[A-Z][a-z]{1,5}\.", title) and re.match(r" [A-Z]\w*\.", rest):
+        return Reference(text, authors, "", tail)  # the first word of an abbreviated journal
+    # "Smith et al. (2020). They found…" is a remark. A reference has initials, or goes on to its venue.
+    is_styled = re.search(rf"\b{_CAPITAL}{{1,2}}\b", authors) or re.search(r"[^\W\d]{2}.*\d", rest)
+    is_formal = bool(authors and title and (is_styled or is_in_title_case(title)))
+    return Reference(text, authors, title.strip(" .,;:*_") if is_formal or not start else "", rest, is_formal)
 
 
-def _is_only_names(lead: str) -> bool:
-    """Otherwise the quotation marks after it hold words from the source, not its title."""
-    return not re.search(r"(?<![\w'’-])(?!and |et |al\b|" + rf"(?:{PARTICLES}) )[a-z]{{2,}}\W*$", lead)
+def _may_be_a_title(quoted: str, lead: str) -> bool:
+    """Quotation marks may also hold words from the source, inside a sentence or before their credit."""
+    last = re.search(r"(\w+)\W*$", lead[-40:])
+    if not last:
+        return not quoted.partition(" ")[0].islower()
+    return not last[1].islower() or last[1] == "al" or len(last[1]) == 1 or lead.rstrip().endswith(".")

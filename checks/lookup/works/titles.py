@@ -17,16 +17,19 @@ _TAG = re.compile(
 )
 _SUBTITLE = re.compile(r":|[.?!;]\s|\s[-–|]\s|—|\s[(\[]")
 # What search engines and sites put around a paper's title.
-_DECORATION = re.compile(r"^(?:\(PDF\)|\[[^\]]{1,20}\])\s*|\s[-–—|]\s(?:arXiv(?:\.org)?|PubMed|PMC)$", re.I)
+_DECORATION = re.compile(r"^(?:\(PDF\)|\[[^\]]{1,20}\])\s*|\s[-–—]\s(?:arXiv(?:\.org)?|PubMed|PMC)$|\s\|.*", re.I)
 _ELLIPSIS = re.compile(r"\s?(?:\.\.\.|…)")
 _STARTS_A_PART = re.compile(r"(?:^|[^\w\s-]|\s-|\d{4}|\b[Ii]n|\bal)\s*(?:(?:The|An?) )?\Z")
 _ENDS_A_PART = re.compile(r"\s*(?:\Z|[^\w\s&-]|[-–] |(?:by|in|In) [A-Z0-9]|(?:19|20)\d\d\b)")
+_KIND = "papers?|article|preprint|publication|study|survey|report|review|work"
 _LABEL = re.compile(
-    r"\b(?:papers?|article|preprint|pdf|link|here|doi|arxiv|full text|abstract|et al|publication|source)\b"
-    r"|^(?:see|this|that|our|their)\b|^(?:the|an?|one) (?:[\w-]+ ){0,3}(?:study|survey|report|review|work)$",
+    r"\b(?:paper|article|preprint|publication|pdf|link|here|abstract|full text|source)(?:\W*$| [(\[\d])"
+    rf"|^(?:(?:the|an?|one) (?:[\w-]+ ){{0,3}})?(?:{_KIND})(?:$| (?:by|from|that|introducing|describing) )"
+    r"|\b(?:paper|article|preprint) (?:on|about) |\b(?:et al|doi|arxiv)\b|^(?:see|this|that|our|their)\b"
+    r"|^(?:section|sec|table|figure|fig|chapter|appendix|pages?|pp?|theorem|eq)\b\.? ?(?:\d|[A-Z]\b|$)",
     re.IGNORECASE,
 )
-_LONGEST_LABEL = 7  # words
+_LONGEST_LABEL = 9  # words
 _MINOR_WORDS = {"a", "an", "the"}
 
 
@@ -87,6 +90,12 @@ def likeness(cited: str, recorded: str) -> float:
 def is_label(title: str) -> bool:
     """Whether these words describe a work ("the original paper") instead of naming it."""
     return not content_words(title) or (len(title.split()) <= _LONGEST_LABEL and bool(_LABEL.search(title)))
+
+
+def is_in_title_case(text: str) -> bool:
+    """Which a sentence about a work is not."""
+    long_words = [word for word in text.split() if len(word) > 4 and word[0].isalpha()]
+    return len(long_words) >= 3 and 4 * sum(word[0].isupper() for word in long_words) >= 3 * len(long_words)
 
 
 def _shortenings(title: str) -> list[str]:

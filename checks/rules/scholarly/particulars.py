@@ -1,5 +1,6 @@
 """What a reference to the right paper gets wrong or leaves out."""
 
+import re
 from collections.abc import Iterator
 
 from checks.model.citations import Citation
@@ -93,14 +94,18 @@ def missing_identifier(evidence: WorkEvidence, context: Context) -> Iterator[Pro
             )
 
 
-def _rewritten(field: Field, value: str, text: str) -> Edit:
-    edit = field.rewritten(value)
-    is_macro = field.syntax is Syntax.BIBTEX and text[field.span.start - 1] not in '{"'
+def _rewritten(field: Field, value: str, text: str) -> Edit | None:
+    span, new = field.rewritten(value)
     if field.syntax is Syntax.BIBTEX and not value.isdecimal():
-        # A bare quotation mark would end a value that stands between two of them.
-        escaped = edit.text.replace('"', "''")
-        return Edit(edit.span, f"{{{escaped}}}" if is_macro else escaped)
-    return edit
+        new = new.replace('"', "''")  # it would end a value that stands in quotation marks
+        return Edit(span, new if text[span.start - 1] in '{"' else f"{{{new}}}")
+    if field.syntax is Syntax.MARKDOWN:
+        old = span.of(text)
+        if others := re.search(r"[*_]+et al\Z", old):
+            return Edit(span, new.removesuffix("et al") + others[0]) if new.endswith("et al") else None
+        if old.count("*") % 2 or old.count("_") % 2 or "](" in old:
+            return None  # it would take half of some markup with it
+    return Edit(span, new)
 
 
 def _addition(identifier: Identifier, citation: Citation, text: str) -> Edit | None:
