@@ -20,7 +20,8 @@ NOTE_LABEL = re.compile(r"(?i)⚠|(?<![\w/])(?:notes?|warning|caution|caveat|exc
 _DATED = re.compile(
     r"(?i)(?<![\w/-])(?=[ralvpu])(?:((?:last\s)?(?:retrieved|accessed|visited|viewed))"
     r"|((?:last\s)?(?:published|updated|posted|released|answered)))(?:\s+(?:on|at|in)\b)?(?:\s*:\s*|\s+)"
-    rf"(?:({DATE_PATTERN})(?!\w|[-/]\w)|(?!from\b|by\b|via\b|\w+://)(\w[^\s,;)]{{0,30}}(?: \d[\w,]{{0,8}}){{0,2}}))"
+    rf"(?:({DATE_PATTERN})(?!\w|[-/]\w)"
+    rf"|(?!from\b|by\b|via\b|\w+://)(\w[^\s,;)]{{0,30}}(?: \d[\w,]{{0,8}}){{0,2}}))"
 )
 _QUOTED = re.compile(
     r"""["“„«](?<!\w")((?:[^"“”«»]++|(?<=\s)["“]\w[^"“”]{0,80}["”](?=[^"“”]{0,200}["”])){0,9}+)["”“»]"""

@@ -113,7 +113,7 @@ def _raised(markup: Markup) -> Iterator[Marker]:
     """Numbers without brackets: `<sup>2</sup>`, and links such as `[2](#ref-2)`."""
     shown = markup.shown
     for start, end in markup.superscripts:
-        is_power = re.search(r"(?:\d|\b\w{1,2})\Z", shown[max(0, start - 3) : start])
+        is_power = re.search(r"(?:\d|\b\w|\b[kcm]m|\bft)\Z", shown[max(0, start - 3) : start])
         if (
             not is_power
             and re.fullmatch(_NUMBERS, shown[start:end])

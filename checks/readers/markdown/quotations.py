@@ -19,7 +19,7 @@ _NAMED_OR_IMAGINED = re.compile(
     r"(?i)\b(?:(?:en)?titled|called|named|dubbed|termed|labell?ed|known as|see|such as|like|e\.g\.|i\.e\."
     r"|for (?:example|instance)|ask(?:s|ed|ing)?|typ(?:e|es|ing)|search(?:ing)? for|if|imagine|suppose"
     r"|(?:might|may|could|would|can|not|never|n't) (?:say|write|state|claim)|instead of|rather than"
-    r"|article|paper|post|book|essay|talk|chapter|section|heading|page|guide|thread|issue"
+    r"|(?:article|paper|post|book|essay|talk|chapter|section|heading|page|guide|thread|issue)(?!s?[,:])"
     r"|prompt|query|question|error|message|phrase|term|slogan|button|option)s?[,:]?\s*\(?\Z"
 )
 ATTRIBUTION = re.compile(r"(?m)(?:^\s*+(?:[—–―~]|--?\s|\(?[Ss]ource:)|(?<=[\"”.!?])\s(?:[—–―]|--))\s*")

@@ -1,0 +1,295 @@
+"""Source lists and markers, in the styles that people write."""
+
+import random
+
+import pytest
+
+A, B, C = (f"https://docs.example.com/{name}" for name in ("exports", "backups", "limits"))
+LIST = f"\n\n## Sources\n\n1. {A}\n2. {B}\n"
+
+
+def check(project, text, name="notes.md"):
+    return project.write({name: text}).check()
+
+
+def underlined(text, finding):
+    return text.split("\n")[finding["line"] - 1][finding["column"] - 1 : finding["end_column"] - 1]
+
+
+@pytest.mark.parametrize(
+    "sources",
+    [
+        f"## Sources\n\n1. {A}\n2. {B}",
+        f"## Appendix B: SOURCES\n\n1. {A}\n1. {B}",
+        f"## 7. References\n\n1) {A}\n\n2) {B}\n\n## Glossary\n\n3. Not a source",
+        f"## 📚 Sources\n\n### Tier 1\n\n1. {A}\n\n### Tier 2\n\n2. {B}",
+        f"References\n----------\n\n[1] {A}\n[2] {B}",
+        f"**Sources:**\n[1] {A}\n\n[2] {B}",
+        f"Sources:\n\n- [1] {A}\n- [2] {B}",
+        f"> ## Bibliography\n>\n> 1. {A}\n> 2. {B}",
+        f"#### **Works cited**\n\n1. Exports, accessed May 1, 2025, [{A}]({A})\n2. <{B}>",
+        f'## Sources\n\n<a name="a">1</a>. {A}\n\n<a name="b">2</a>. <a href="{B}">Backups</a>',
+        f"## Sources\n\n| No. | Source |\n|---|---|\n| 1 | {A} |\n| 2 | [Backups]({B}) |",
+        f"## Sources\n\n1.\xa0{A}\n2.\xa0{B}",
+        f"## Sources\n\n1.\t[Exports][e]\n2.\t[Backups]\n\n[e]: {A}\n[backups]: {B}",
+        f"## Sources\n\n1. {A}\n<!-- a remark -->\n1. {B}",
+        f"[1] Example Docs, {A}\n\n[2] Example Docs, {B}",
+        f"## 参考文献\n\n\\[1\\] {A}\n\n\\[2\\] {B}",
+    ],
+)
+def test_every_style_of_list_is_read(project, sources):
+    checked = check(project, f"Exports [1], backups [2] and limits [3].\n\n{sources}\n")
+    assert [citation["components"]["url"] for citation in checked.citations] == [A, B]
+    assert [(f["rule"], f["line"], f["column"]) for f in checked.findings] == [("undefined-citation", 1, 37)]
+
+
+@pytest.mark.parametrize(
+    "markers",
+    [
+        "[1][2]",
+        "[1, 2]",
+        "[1-2]",
+        "[1–2]",
+        "<sup>[1]</sup><sup>[2]</sup>",
+        f"[[1]]({A}) [[2]](#b)",
+        "[1, p. 4] [2]",
+    ]
+    + ["\\[1\\] \\[2\\]", "[1] and its guide[2]", "[1] and so on<sup>2</sup>", "[1] [2](#b)"],
+)
+def test_every_style_of_marker_cites(project, markers):
+    assert check(project, f"Both are kept {markers}.{LIST}").findings == []
+    assert check(project, f"Both are kept {markers}.{LIST}3. {C}\n").rules == ["uncited-source"]
+
+
+@pytest.mark.parametrize(
+    "lookalike",
+    [
+        "IPv[4]",
+        "plural[0]",
+        "in [0, 100]",
+        "the range [1, 5]",
+        "[16, 255]",
+        "Prado [2014]",
+        "`a [7]`",
+        "$x [7]$",
+    ]
+    + ["[text][02]", "grid[i][7]", "[^a-z]", "the regex [^abq]", "[^xy]+", "<!-- [7] -->", "![a [7]](a.png)"]
+    + ["<code>[7]</code>", "x = [7]", "\\[7\\]", "m<sup>3</sup>", "[see [7] there](https://example.com/a)"]
+    + ["\n\n```\n[7]\n```\n\n", "\n\n    [7]\n\n", "\n\n<pre>\n[7]\n</pre>\n\n"],
+)
+def test_lookalikes_are_not_markers(project, lookalike):
+    assert check(project, f"Kept [1][2]. Then {lookalike} follows.{LIST}").findings == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Pick option [3].",
+        "Pick [3].\n\n## Sources with several crates\n\n1. Clone https://example.com/a\n",
+        "Pick [3].\n\n# source\n\n1. Run https://example.com/a\n",
+        "Pick [3].\n\n## References\n\n1. DD-20-01\n2. ADR-05-01\n",
+        "**[1]:** See https://example.com/a\n\nText [2]\n\n**[1]:** See https://example.com/b\n",
+        f"````\n```\n[^a]: {A}\n## Sources\n1. **[T9/S1]** x\n```\n````\n",
+        f"---\nsources: '[^a]'\n---\n<!--\n[^a]: {A}\n-->\n",
+        "- **[T1/S1]** is the best grade\n\n1. **[T2/S2]** comes next\n",
+        "Get [the app](https://example.com/app?utm_source=readme).",
+    ],
+)
+def test_documents_that_cite_nothing_are_left_alone(project, text):
+    checked = check(project, text)
+    assert (checked.findings, checked.citations) == ([], [])
+
+
+def test_prices_do_not_hide_a_marker(project):
+    assert check(project, f"It costs US$5 [1] or US$9 [2].{LIST}").findings == []
+
+
+def test_a_plain_list_needs_no_markers(project):
+    assert check(project, f"Exports are kept.\n\n## References\n\n1. {A}\n3. {B}\n3. {C}\n").findings == []
+
+
+def test_each_chapter_may_have_its_own_list(project):
+    chapter = "# Chapter\n\nKept [1].\n\n## Sources\n\n1. {}\n\n"
+    assert check(project, chapter.format(A) + chapter.format(B)).findings == []
+
+
+@pytest.mark.parametrize(
+    ("left", "lines"),
+    [(f"## Sources\n\n1. {A}\n3. {C}\n", [2]), ("## Sources\n", [1, 2, 3]), ("", [1, 2, 3])],
+)
+def test_deleting_sources_flags_the_untouched_lines(project, left, lines):
+    body = "Exports [1].\nBackups [2].\nLimits [3].\n\n"
+    project.commit({"notes.md": f"{body}## Sources\n\n1. {A}\n2. {B}\n3. {C}\n"})
+    checked = project.commit({"notes.md": body + left}).check("--base", "HEAD~")
+    assert [(f["rule"], f["line"]) for f in checked.errors] == [("undefined-citation", n) for n in lines]
+
+
+def test_footnotes(project):
+    text = f"Kept.[^Kept] Lost. [^lost-one]\n\n[^kept]: {A}\n[^kept]: {B}\n[^spare]: Only a remark.\n"
+    checked = check(project, text)
+    assert [(f["rule"], underlined(text, f)) for f in checked.findings] == [
+        ("undefined-citation", "[^lost-one]"),
+        ("duplicate-source-number", "[^kept]"),
+        ("uncited-source", "[^spare]"),
+    ]
+    assert len(checked.citations) == 2
+
+
+@pytest.mark.parametrize("indent", ["  ", "    "])
+def test_a_footnote_may_be_a_csl_record(project, indent):
+    record = ["```csl-json", '{"title": "On Exports", "DOI": "10.5555/41"}', "```"]
+    checked = check(project, "Kept.[^1]\n\n[^1]:\n\n" + "".join(f"{indent}{line}\n" for line in record))
+    assert checked.findings == []
+    assert [citation["text"] for citation in checked.citations] == ['"On Exports". doi:10.5555/41']
+
+
+@pytest.mark.parametrize(
+    "form",
+    ["## References\n\n{}\n\n{}", "## References\n\n- {}\n- {}", "## References\n\n{}\n{}", "{}\n\n{}"],
+)
+def test_scholarly_references_come_out_whole(project, form):
+    first = "Example, A., & Sample, B. (2020). Keeping exports. *Data Letters*, 4(2), 1-9. doi:10.5555/41"
+    second = 'A. Example, "Keeping backups," 2021, arXiv:2101.00041.'
+    citations = check(project, form.format(first, second) + "\n").citations
+    assert [citation["text"] for citation in citations] == [first.replace("*", ""), second]
+
+
+@pytest.mark.parametrize(
+    ("typed", "url"),
+    [
+        ("https://example.com/a_(b).", "https://example.com/a_(b)"),
+        ("(https://example.com/a)", "https://example.com/a"),
+        ("**https://example.com/a**", "https://example.com/a"),
+        ("https://example.com/__init__.py", "https://example.com/__init__.py"),
+        ("[https://example.com/a\\_b](https://example.com/a_b)", "https://example.com/a_b"),
+        ("[Al](https://example.com/al), [Keeping exports](https://example.com/a)", "https://example.com/a"),
+    ],
+)
+def test_addresses(project, typed, url):
+    assert check(project, f"## Sources\n\n1. {typed}\n").citations[0]["components"]["url"] == url
+
+
+def test_mdx(project):
+    text = (
+        "import Tabs from '@theme/Tabs'\nexport const sizes = [9]\n\n{/* [8] */}\n\n"
+        "<Tabs values={[7]}>\n  Kept [1].\n\n    Indented [2].\n\n</Tabs>\n\n"
+        "{/* citewarden-ignore undefined-citation: from the old edition */}\nGone [5].\n\nLost [6]."
+    )
+    checked = check(project, text + LIST, "notes.mdx")
+    assert [underlined(text, finding) for finding in checked.findings] == ["[6]"]
+
+
+def test_positions_survive_any_text_before_them(project):
+    pieces = [
+        "é",
+        "🙂",
+        "漢字",
+        "&amp;",
+        "\\*",
+        "**b**",
+        "`c`",
+        "[l](https://example.com)",
+        "<i>i</i>",
+        "\t",
+        "\nw",
+    ]
+    chance = random.Random(4)
+    texts = {
+        f"{n}.md": f"{chance.choice(['', '> ', '- ', '# '])}A {' '.join(chance.choices(pieces, k=8))} [7]\n\n[1][2]."
+        + LIST
+        for n in range(150)
+    }
+    findings = project.write(texts).check().findings
+    assert [underlined(texts[f["path"]], f) for f in findings] == ["[7]"] * len(texts)
+
+
+def test_no_mix_of_markup_breaks_the_reader(project):
+    pieces = [
+        "[1]",
+        "[^a]",
+        "\n[^a]: ",
+        "\n\n",
+        "\n",
+        "> ",
+        "\n1. ",
+        "\n- ",
+        '"',
+        "four more plain words",
+        A,
+        "é",
+        "**",
+    ]
+    pieces += [
+        "\n## Sources\n",
+        "[T1/S1]",
+        "Retrieved ",
+        "2026-01-20",
+        "\n— ",
+        f"[a]({B})",
+        "`",
+        "<sup>",
+        "</sup>",
+        "|",
+    ]
+    pieces += [
+        "<!-- citewarden-ignore dead-link: x -->",
+        "\n[1] ",
+        "Note: ",
+        " ",
+        "&quot;",
+        "![](a)",
+        "[](b.md)",
+        "\n```\n",
+    ]
+    chance = random.Random(9)
+    texts = {f"{n}.md": "".join(chance.choices(pieces, k=30)) for n in range(400)}
+    findings = project.write(texts).check().findings
+    assert findings
+    assert all((f["line"], f["column"]) <= (f["end_line"], f["end_column"]) for f in findings)
+
+
+def test_nesting_past_the_limit_is_refused(project):
+    assert check(project, f"{'>' * 101} Kept [1][2].{LIST}").rules == ["unreadable-file"]
+    assert check(project, f"{'>' * 100} Kept [1][2].{LIST}").rules == []
+
+
+IGNORE = "<!-- citewarden-ignore undefined-citation: from the old edition -->"
+
+
+@pytest.mark.parametrize(
+    ("body", "left"),
+    [
+        (f"A [3].\n\n{IGNORE}\nB [4].\n\nC [5].", ["[3]", "[5]"]),
+        (f"A [3]. {IGNORE}\n\nB [4].", ["[4]"]),
+        (f"{IGNORE}\n- A [3]\n- B [4]", ["[4]"]),
+        (f"{IGNORE}\n\n| a |\n|-|\n| A [3] |\n| B [4] |\n\nC [5].", ["[5]"]),
+        (f"{IGNORE}\n# Title\n\nA [3].", []),
+        (f"A [3].\n\n{IGNORE.replace('ignore', 'ignore-file')}", []),
+        (f"`{IGNORE}` A [3].", ["[3]"]),
+        (f"{IGNORE.replace('ignore', 'ignore dead-link,')}\nA [3].", []),
+    ],
+)
+def test_ignore_comments(project, body, left):
+    text = f"{body}\n\nKept [1][2].{LIST}"
+    assert [underlined(text, finding) for finding in check(project, text).findings] == left
+
+
+@pytest.mark.parametrize(
+    ("comment", "said"),
+    [
+        ("undefined-citation", "a reason"),
+        (": why", "a rule's name"),
+        ("undefined-citaton: why", "undefined-citation?"),
+    ],
+)
+def test_a_faulty_ignore_silences_nothing_and_says_so(project, comment, said):
+    checked = check(project, f"<!-- citewarden-ignore {comment} -->\nKept [1][2][3].{LIST}")
+    assert checked.rules == ["invalid-ignore", "undefined-citation"]
+    assert said in checked.findings[0]["message"]
+
+
+def test_ordinary_documents_have_one_real_fault(project, corpora):
+    findings = project.check(corpora / "ordinary-docs").findings
+    assert [(f["rule"], f["path"].rpartition("/")[2]) for f in findings] == [
+        ("undefined-citation", "3935-Project-Goals-2026.md")
+    ]

@@ -1,0 +1,94 @@
+"""Which words are held against a source. The page says 30 days, so a quotation of 90 is refuted."""
+
+import pytest
+
+WRONG = "exports are retained for 90 days after an account closes"
+RIGHT = WRONG.replace("90", "30")
+PAGES = {"a.md": f"# Keeping data\n\nAll {RIGHT}.\n", "b.md": "# Limits\n\nA plan allows five seats.\n"}
+SOURCES = "\n\n## Sources\n\n1. [Keeping data](a.md)\n2. [Limits](b.md)\n\n[^a]: [Keeping data](a.md)\n"
+
+
+def refuted(project, body):
+    findings = project.write({**PAGES, "notes.md": body + SOURCES}).check("notes.md").findings
+    return [finding for finding in findings if finding["rule"].startswith("quote-")]
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        'The guide says "{}" [1].',
+        "The guide says “{}.”[^a]",
+        '"{} [1]."',
+        'According to [1], "{}".',
+        'In practice "{}" in every region [1].',
+        '**"{}"** [1]',
+        '| a | b |\n|-|-|\n| Kept | "{}" [1] |',
+        '"{}" [1][2]',
+        '"{}" [2], [1]',
+        'One page says "a plan allows five seats" [2], and another "{}" [1].',
+        "> {} [1]",
+        "> {} [1].",
+        '> "{}."[^a]',
+        "> {}\n> — [Keeping data](a.md)",
+        "> {}\n>\n> -- Example Docs [1]",
+        '> "{}" — [Keeping data](a.md)',
+        "> {}\n\n— [Keeping data](a.md)",
+        "The guide [1] states:\n\n> {}",
+        "From [the guide](a.md):\n\n> {}",
+        '"{}" ([the guide](a.md))',
+        'According to [the guide](a.md), "{}".',
+        '[The guide](a.md) says "{}".',
+    ],
+)
+def test_a_cited_quotation_is_checked(project, form):
+    assert refuted(project, form.format(RIGHT)) == []
+    (finding,) = refuted(project, form.format(WRONG))
+    line = form.format(WRONG).split("\n")[finding["line"] - 1]
+    assert line[finding["column"] - 1 :].startswith(WRONG)
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "> {}\n> — [Data](a.md)",
+        "From [the guide](a.md):\n\n> {}",
+        '"{}" ([data](a.md))',
+        '[It](a.md) says "{}".',
+    ],
+)
+def test_an_attribution_link_needs_no_source_list(project, form):
+    assert project.write({**PAGES, "notes.md": form.format(WRONG)}).check().rules == ["quote-altered"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        'This is the "retention window" [1].',
+        'As "How Long We Keep Your Exports" [1] explains, they expire.',
+        'See the article "how long we keep your exports" [1].',
+        'Users ask "where did all of my exports go?" [1]',
+        f'A vendor might say "{WRONG}" [1].',
+        f'Their slogan is "{WRONG}". Exports expire [1].',
+        f'`"{WRONG}"` [1]',
+        f'A critic wrote on [a forum](b.md) once that "{WRONG}", against the guide [1].',
+        f'"{WRONG}" [1][9]',
+        f'"{WRONG}"[^b]\n\n[^b]: Compare [one](a.md) with [the other](b.md).',
+        f"> **Note:** {WRONG} [1]",
+        f"> [!TIP]\n> {WRONG} [1]",
+        f"> Seats are few [2], and {WRONG} [1].",
+        f"The guide [1] is long.\n\n> {WRONG}",
+        f"> {WRONG}\n\nThe guide [1] disagrees.",
+    ],
+)
+def test_what_is_not_surely_a_quotation_is_not_held_against_a_source(project, body):
+    assert refuted(project, body) == []
+
+
+def test_a_profile_is_not_where_the_words_are(project):
+    text = f"> {WRONG}\n> — [writer](https://github.com/writer)\n"
+    assert project.write({"notes.md": text}).check().citations == []
+
+
+def test_an_excerpt_in_an_entry_is_checked(project):
+    text = f'## Sources\n\n1. [Keeping data](a.md)\n   Excerpt: "{WRONG}"\n'
+    assert project.write({**PAGES, "notes.md": text}).check().rules == ["quote-altered"]

@@ -1,0 +1,54 @@
+import json
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    "token",
+    [
+        "\ue200cite\ue202turn2view3\ue202turn0search1\ue201",
+        "citeturn0search4",
+        "【5†L67-L68】【7†source】",
+        ":contentReference[oaicite:1]{index=1}",
+        "[cite: 3, 4]",
+    ],
+)
+def test_residue_is_removed_from_prose_and_left_in_code(project, token):
+    code = f"\n\n`{token}`\n\n```\n{token}\n```\n"
+    assert project.write({"notes.md": f"Exports are kept {token}.{code}"}).check().rules == [
+        "chatbot-residue"
+    ]
+    project.check("--fix")
+    assert project.read("notes.md") == f"Exports are kept.{code}"
+
+
+def test_a_token_for_a_name_leaves_the_name(project):
+    project.write({"notes.md": 'Ask \ue200entity\ue202["company","Example Docs","vendor"]\ue201 first.\n'})
+    project.check("--fix")
+    assert project.read("notes.md") == "Ask Example Docs first.\n"
+
+
+def test_escaped_residue_in_json(project):
+    quiz = {"isQuiz": True, "title": "Exports \ue200cite\ue202turn1view0\ue201", "questions": []}
+    assert project.write({"quiz.json": json.dumps(quiz)}).check().of("chatbot-residue")
+    project.check("--fix")
+    assert json.loads(project.read("quiz.json"))["title"] == "Exports"
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("{0}?utm_source=chatgpt.com.", "{0}."),
+        ("{0}?utm_source=a&page=2#top", "{0}?page=2#top"),
+        ("<{0}?page=2&utm_medium=b&gclid=c>", "<{0}?page=2>"),
+        ("[{0}?utm\\_source=a]({0}?utm_source=a)", "[{0}]({0})"),
+        ("[Exports][e]\n\n[e]: {0}?utm_source=a", "[Exports][e]\n\n[e]: {0}"),
+    ],
+)
+def test_only_the_trackers_are_removed(project, before, after):
+    def document(link):
+        return f"## Sources\n\n1. {link.format('https://docs.example.com/exports')}\n"
+
+    assert project.write({"notes.md": document(before)}).check().rules == ["tracking-parameter"]
+    project.check("--fix")
+    assert project.read("notes.md") == document(after)
