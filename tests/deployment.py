@@ -1,0 +1,161 @@
+"""The real `citewarden serve`, with its Redis and workers, against the GitHub stand-in.
+
+with Deployment() as app:
+    pull = app.github.create_repository().open_pull({"notes.md": "…"})
+    run = app.check_of(pull)
+"""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.error
+import urllib.request
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+from bot.agenda import Agenda, installation_key
+from bot.settings import Settings
+from checks.environment import Environment
+from tests.standins.github import GitHub
+
+CITEWARDEN = str(Path(sys.executable).with_name("citewarden"))
+_LOOPBACK = Path(__file__).parent / "loopback"
+_PATIENCE_SECONDS = 90
+_OWN_VARIABLES = ("CITEWARDEN_", "OPENAI_", "COURTLISTENER_", "GITHUB_", "REDIS_")
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def clean_environment():
+    kept = {k: v for k, v in os.environ.items() if not k.startswith(_OWN_VARIABLES)}
+    return {k: v for k, v in kept.items() if not k.lower().endswith("_proxy")} | {
+        "PYTHONPATH": str(_LOOPBACK)
+    }
+
+
+class Deployment:
+    """Look-ups are off unless `environment` sets CITEWARDEN_OFFLINE to 0. Only loopback is ever reached."""
+
+    def __init__(self, environment=None, *, workers=1, github=None, command=CITEWARDEN):
+        self.github = github or GitHub()
+        self._command = [command, "serve", "--workers", str(workers)]
+        self._workers = workers
+        self._scratch = tempfile.TemporaryDirectory(prefix="citewarden-")
+        self._log = Path(self._scratch.name) / "log"
+        port = free_port()
+        self.url = f"http://127.0.0.1:{port}"
+        self.github.webhooks.url = f"{self.url}/webhook"
+        self.environment = {
+            **clean_environment(),
+            **self.github.environment,
+            "HOST": "127.0.0.1",
+            "PORT": str(port),
+            "CITEWARDEN_DATA_DIR": f"{self._scratch.name}/data",
+            "CITEWARDEN_METRICS_TOKEN": "metrics-token",
+            "CITEWARDEN_OFFLINE": "1",
+            "CITEWARDEN_TODAY": "2026-01-25",
+            **(environment or {}),
+        }
+        self.redis = Settings(Environment(self.environment)).redis(patient=True)
+        self.agenda = Agenda(self.redis)
+
+    def __enter__(self):
+        with ExitStack() as exits:
+            exits.enter_context(self._scratch)
+            exits.enter_context(self.github)
+            exits.callback(self.stop)
+            self.start()
+            self._exits = exits.pop_all()
+        return self
+
+    def __exit__(self, *failure):
+        self._exits.__exit__(*failure)
+
+    def start(self):
+        with self._log.open("ab") as log:
+            self.process = subprocess.Popen(
+                self._command, env=self.environment, cwd=self._scratch.name, stdout=log, stderr=log
+            )
+        self.wait_for(lambda: self.get("/healthz")[0] == 200 and self.agenda.live_workers() >= self._workers)
+
+    def stop(self):
+        self.redis.close()
+        self.process.terminate()
+        return self.process.wait(30)
+
+    def check_of(self, pull):
+        """The newest run on a pull request's head, once the App has nothing left to do for it."""
+        return self.check_on(pull.repository, pull.head)
+
+    def check_on(self, repository, sha):
+        self.settle(repository)
+        self.wait_for(lambda: (runs := repository.runs_on(sha)) and runs[-1].conclusion)
+        return repository.runs_on(sha)[-1]
+
+    def settle(self, repository):
+        self.wait_for(lambda: not self.redis.exists(installation_key(repository.installation.id, "due")))
+
+    def wait_for(self, condition, seconds=_PATIENCE_SECONDS):
+        deadline = time.monotonic() + seconds
+        while not (result := condition()):
+            if time.monotonic() > deadline or self.process.poll() is not None:
+                raise TimeoutError(f"It did not happen. {self.github.violations}\n{self.log_text[-6000:]}")
+            time.sleep(0.02)
+        return result
+
+    def get(self, path, **headers):
+        """The status and the text of the answer; 0 while nothing listens."""
+        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        try:
+            with opener.open(urllib.request.Request(self.url + path, headers=headers), timeout=20) as reply:
+                return reply.status, reply.read().decode()
+        except urllib.error.HTTPError as refusal:
+            return refusal.code, refusal.read().decode()
+        except OSError:
+            return 0, ""
+
+    def metrics(self):
+        _, text = self.get("/metrics", Authorization="Bearer metrics-token")
+        pairs = (line.rsplit(" ", 1) for line in text.splitlines() if not line.startswith("#"))
+        return {series.removeprefix("citewarden_"): float(value) for series, value in pairs}
+
+    @property
+    def log_text(self):
+        return self._log.read_text()
+
+    def logged(self, event=None, **fields):
+        lines = (json.loads(line) for line in self.log_text.split("\n")[:-1] if line.startswith("{"))
+        return [line for line in lines if event in (None, line["event"]) and fields.items() <= line.items()]
+
+    def pids(self, role):
+        """Our live "redis", "web" or "worker" processes."""
+        started = {line["child"] for line in self.logged("process started", role=role)}
+        return sorted(started.intersection(children_of(self.process.pid)))
+
+    def job_pids(self):
+        return [pid for worker in self.pids("worker") for pid in children_of(worker)]
+
+    def kill(self, *pids, number=signal.SIGKILL):
+        for pid in pids:
+            with suppress(ProcessLookupError):
+                os.kill(pid, number)
+
+
+def children_of(parent):
+    if sys.platform != "linux":  # where a small image may have no pgrep
+        listed = subprocess.run(["pgrep", "-P", str(parent)], capture_output=True, text=True, check=False)
+        return [int(pid) for pid in listed.stdout.split()]
+    children = []
+    for status in Path("/proc").glob("[0-9]*/stat"):
+        with suppress(OSError):
+            state, its_parent = status.read_text().rpartition(") ")[2].split()[:2]
+            children += [int(status.parent.name)] if int(its_parent) == parent and state != "Z" else []
+    return children
