@@ -1,10 +1,25 @@
 """What opening a web page or a repository file showed."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from typing import NamedTuple
 
 from checks.model.evidence import Evidence, QuoteVerdict, Status
 from checks.model.spans import Field
+
+REFUTING = (QuoteVerdict.ALTERED, QuoteVerdict.NOT_FOUND)
+
+
+class Content(NamedTuple):
+    """The text of a source, as a reader sees it."""
+
+    text: str  # blocks are parted by a blank line, and a row's cells by " | "
+    title: str = ""
+    headings: Sequence[tuple[int, str]] = ()  # each with its offset in the text
+    signs: Sequence[str] = ()  # of not being the whole source: "paywall", "cut", "scanned" and the like
+    markup: str = ""  # Markdown as written, which may be quoted too
+    extracted: bool = False  # from a PDF
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -18,6 +33,10 @@ class PageEvidence(Evidence):
     section_missing: bool = False
     likely_section: str | None = None  # the heading over the quotation
     reportable: bool = True  # False where nothing new could be learned and another finding says why
+
+    @property
+    def misquotes(self) -> bool:
+        return any(match.verdict in REFUTING for match in self.quotes)
 
     @property
     def confirmed_on(self) -> date | None:

@@ -1,12 +1,12 @@
 """The text that a reader sees in HTML or Markdown: all of it, with no guess at the main content."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser
 
+from checks.model.pages import Content
 from checks.text.wording import shorten
 
 # Parsing is quadratic in the depth of nesting, which a page chooses.
@@ -29,15 +29,6 @@ _SIGNS = {
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _COMPONENT = re.compile(r"( *)<(/?)[A-Z][\w.]*(?:\s[^<>]*)?> *")
 _FRONT_MATTER = re.compile(r"---\n(?=\w+:)(.{0,5000}?)\n---\n", re.S)
-
-
-class Content(NamedTuple):
-    text: str  # blocks are parted by a blank line, and a row's cells by " | "
-    title: str = ""
-    headings: Sequence[tuple[int, str]] = ()  # each with its offset in the text
-    signs: Sequence[str] = ()  # of not being the whole source: the keys of `_SIGNS`, "cut" and "scanned"
-    markup: str = ""  # Markdown as written, which may be quoted too
-    extracted: bool = False  # from a PDF
 
 
 def html_content(html: str | bytes) -> Content:

@@ -1,13 +1,13 @@
 """Web pages and repository files."""
 
 from checks.config import Config
-from checks.locators import is_in_repository, mapped_path, repository_paths
+from checks.locators import is_in_repository, mapped_path
 from checks.lookup.works.identifiers import is_registry_address
 from checks.model.citations import Citation
 from checks.model.spans import Field
 from checks.text.addresses import is_web_address
 
-__all__ = ["is_in_repository", "is_on_the_web", "repository_paths", "web_address"]
+__all__ = ["is_in_repository", "is_on_the_web", "web_address"]
 
 
 def is_on_the_web(citation: Citation, config: Config) -> bool:

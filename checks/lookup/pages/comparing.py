@@ -12,13 +12,11 @@ from checks.lookup.pages.wayback import nearest_capture
 from checks.lookup.session import Session
 from checks.model.citations import Citation
 from checks.model.evidence import QuoteMatch, QuoteVerdict, Status
-from checks.model.pages import PageEvidence
+from checks.model.pages import REFUTING, Content, PageEvidence
 from checks.model.spans import Field
-from checks.text.html import Content
 from checks.text.quotations import Source, match_quotation
 from checks.text.words import content_words, fold
 
-REFUTING = (QuoteVerdict.ALTERED, QuoteVerdict.NOT_FOUND)
 _GENERIC = frozenset(
     "documentation docs guide reference manual official page home homepage website site overview article "  # noqa: SIM905
     "blog post paper report source link here readme pdf section chapter part see".split()
@@ -122,7 +120,7 @@ class Reading:
 async def with_drift(evidence: PageEvidence, url: str, session: Session) -> PageEvidence:
     """Tells a quotation that the page has since lost from one that it never had."""
     citation = evidence.citation
-    if not citation.retrieved or not any(match.verdict in REFUTING for match in evidence.quotes):
+    if not citation.retrieved or not evidence.misquotes:
         return evidence
     capture = await nearest_capture(url, citation, session)
     if not capture or not capture.content:

@@ -6,8 +6,9 @@ import re
 from hashlib import sha256
 
 from checks.model.documents import Unreadable
+from checks.model.pages import Content
 from checks.text.decoding import decode
-from checks.text.html import Content, html_content, markdown_content
+from checks.text.html import html_content, markdown_content
 from checks.text.pdf import pdf_pages
 
 MAX_PDF_PAGES = 500

@@ -9,11 +9,10 @@ from typing import NamedTuple
 
 from checks.lookup.http import MAX_BYTES, NoNetwork, NoSuchDomain, Reply
 from checks.lookup.pages import obstacles
-from checks.lookup.pages.content import content_hash, read_content
 from checks.lookup.session import Session, Unreachable
 from checks.model.documents import Unreadable
+from checks.model.pages import Content
 from checks.text.addresses import host_of, path_of
-from checks.text.html import Content
 
 KEPT_SECONDS = 30 * 86400
 _ACCEPT = "text/html,application/xhtml+xml,application/pdf;q=0.9,text/*;q=0.8,*/*;q=0.5"
@@ -78,6 +77,7 @@ async def fetch_page(url: str, kept: Page | None, session: Session, *, whole: bo
     try:
         max_bytes = MAX_BYTES if whole else _GLANCE_BYTES
         reply = await session.http.request(url, headers=headers, max_bytes=max_bytes, accept_part=True)
+        await asyncio.sleep(0)  # the host's next request goes out before this page is parsed
         if reply.status == 304 and known and reply.url != known.url:  # another page answered for ours
             return await fetch_page(url, None, session, whole=whole)
         page = known if reply.status == 304 and known else await page_from(url, reply, whole=whole)
@@ -106,6 +106,8 @@ async def page_from(url: str, reply: Reply, *, whole: bool = True) -> Page:
     arguments = reply.body, path_of(reply.url), reply.headers.get("Content-Type", "text/plain")
     if not whole and (reply.truncated or "html" not in arguments[2]):
         return page
+    from checks.lookup.pages.content import content_hash, read_content
+
     try:
         slow = len(reply.body) > 500_000
         content = await asyncio.to_thread(read_content, *arguments) if slow else read_content(*arguments)

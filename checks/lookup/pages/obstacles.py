@@ -3,8 +3,8 @@
 import re
 
 from checks.lookup.http import Reply
+from checks.model.pages import Content
 from checks.text.addresses import host_of, on_domain, path_of
-from checks.text.html import Content
 
 # These answer 404 for what exists but is private, or to anything that is not a browser.
 _HIDING_HOSTS = ("github.com", "api.github.com", "gist.github.com", "gitlab.com", "bitbucket.org")

@@ -9,9 +9,9 @@ from checks.lookup.http.guard import has_credentials, is_kept_private, is_loopba
 from checks.lookup.pages.fetching import KEPT_SECONDS, Outcome, page_from
 from checks.lookup.session import OutOfTime, Session, Unreachable
 from checks.model.citations import Citation
+from checks.model.pages import Content
 from checks.text.addresses import host_of
 from checks.text.dates import date_or_none
-from checks.text.html import Content
 
 _WAYBACK = Service("the Wayback Machine", interval=0.1, concurrency=4)
 _PATIENCE_SECONDS = 40  # the archive only refines a finding, so it never makes a run incomplete

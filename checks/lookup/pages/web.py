@@ -4,11 +4,10 @@ import json
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
+from typing import TYPE_CHECKING
 
-from checks.lookup.batching import batched
 from checks.lookup.http.guard import is_kept_private
 from checks.lookup.pages import web_address
-from checks.lookup.pages.comparing import REFUTING, Reading, with_drift
 from checks.lookup.pages.fetching import KEPT_SECONDS, Outcome, Page, cache_key, fetch_page, kept_page
 from checks.lookup.pages.wayback import nearest_capture
 from checks.lookup.requests import Place
@@ -17,11 +16,13 @@ from checks.lookup.works import is_scholarly
 from checks.lookup.works.identifiers import is_registry_address
 from checks.model.citations import Citation, Link
 from checks.model.evidence import Difference, QuoteMatch, QuoteVerdict, Status
-from checks.model.pages import PageEvidence
+from checks.model.pages import REFUTING, PageEvidence
 from checks.model.spans import Field
 
+if TYPE_CHECKING:
+    from checks.lookup.pages.comparing import Reading
+
 Cited = tuple[Citation, Field]  # with the address that is fetched for it
-_AT_ONCE = 100_000
 _RECENT_SECONDS = 120  # an older copy of a page may confirm a quotation, but never refute one
 
 
@@ -32,8 +33,8 @@ async def look_up(citation: Citation, place: Place, session: Session) -> PageEvi
     if is_kept_private(url, session.config):
         evidence = _unchecked((citation, address), "the settings list it under [sources] private")
         return replace(evidence, reportable=False)
-    return await batched(
-        session, f"page {url}", (citation, address), lambda cited: _visit(url, cited, session), _AT_ONCE
+    return await session.together(
+        f"page {url}", (citation, address), lambda cited: _visit(url, cited, session)
     )
 
 
@@ -44,7 +45,7 @@ async def _visit(url: str, cited: Sequence[Cited], session: Session) -> dict[Cit
     found = None
     if page and page.is_fresh and page.whole >= whole and not session.services.fresh:
         found = await _judge(page, cited, session)
-    if found is None or (page and page.age > _RECENT_SECONDS and any(map(_misquotes, found))):
+    if found is None or (page and page.age > _RECENT_SECONDS and any(one.misquotes for one in found)):
         page = await fetch_page(url, kept, session, whole=whole)
         found = await _judge(page, cited, session)
         if kept and kept.outcome is Outcome.DEAD and page.outcome not in (Outcome.READ, Outcome.DEAD):
@@ -53,7 +54,11 @@ async def _visit(url: str, cited: Sequence[Cited], session: Session) -> dict[Cit
 
 
 async def _judge(page: Page, cited: Sequence[Cited], session: Session) -> list[PageEvidence]:
-    reading = Reading(page.content) if page.content else None
+    reading = None
+    if page.content:  # a run of plain links never loads the matcher
+        from checks.lookup.pages.comparing import Reading
+
+        reading = Reading(page.content)
     found = []
     for one in cited:
         await session.breathe()
@@ -61,7 +66,7 @@ async def _judge(page: Page, cited: Sequence[Cited], session: Session) -> list[P
     return found
 
 
-def _evidence(cited: Cited, page: Page, reading: Reading | None, session: Session) -> PageEvidence:
+def _evidence(cited: Cited, page: Page, reading: "Reading | None", session: Session) -> PageEvidence:
     citation, address = cited
     url, day = address.value.strip(), date.fromisoformat(page.day)
     if page.outcome is Outcome.DEAD and not is_registry_address(url):
@@ -121,16 +126,14 @@ def _still_dead(evidence: PageEvidence, kept: Page) -> PageEvidence:
     return replace(_dead((evidence.citation, evidence.address), kept), summary=summary)
 
 
-def _misquotes(evidence: PageEvidence) -> bool:
-    return any(match.verdict in REFUTING for match in evidence.quotes)
-
-
 async def _completed(evidence: PageEvidence, url: str, session: Session) -> PageEvidence:
     if evidence.missing:
         capture = await nearest_capture(url, evidence.citation, session)
         return replace(evidence, archived=capture and capture.link)
     if not evidence.citation.quotations:
         return evidence
+    from checks.lookup.pages.comparing import with_drift
+
     return _with_earlier_refutations(await with_drift(evidence, url, session), url, session)
 
 

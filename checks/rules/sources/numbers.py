@@ -37,7 +37,11 @@ _NOT_UNITS = STOP_WORDS | {
     "he",
     "she",
 }
-_SAME_SUBJECT = 0.6  # the share of the claim's words that the source's sentence must have
+_ASKING = {"what", "how", "many", "much", "long", "does", "do", "answer"}
+_MOST_NUMBERS = 20
+_SUBJECT_WORDS = 6
+_FEWEST_WORDS = 3
+_SAME_SUBJECT = 0.6  # the share of those words that the source's sentence must have
 _STEM = 5
 
 
@@ -46,6 +50,7 @@ class _Quantity(NamedTuple):
     unit: str
     written: str
     exact: bool
+    offset: int
 
 
 @rule("number-mismatch", Severity.WARNING)
@@ -90,24 +95,30 @@ def number_mismatch(evidence: Evidence, context: Context) -> Iterator[Problem]:
 def _contradictions(claim: Claim, passages: Sequence[str]) -> Iterator[tuple[_Quantity, _Quantity, str]]:
     quoted_values = {found.value for quotation in claim.quotations for found in _quantities(quotation.value)}
     stated = [found for found in _quantities(claim.text) if found.unit and found.value not in quoted_values]
-    if not any(found.exact for found in stated) or len(subject := _stems(claim.text)) < 3:
-        return
-    shares = {passage: len(subject & _stems(passage)) / len(subject) for passage in passages}
-    best = max(shares.values(), default=0)
-    if best < _SAME_SUBJECT:
-        return
-    passage = max(shares, key=shares.__getitem__)
-    for ours in stated:
+    for ours in [found for found in stated if found.exact][:_MOST_NUMBERS]:
+        if len(subject := _subject(ours, claim.text)) < _FEWEST_WORDS:
+            continue
+        shares = {passage: len(subject & set(_stems(passage))) / len(subject) for passage in passages}
+        if (best := max(shares.values(), default=0)) < _SAME_SUBJECT:
+            continue
         agrees = any(
             _rounds_to(found.value, ours.value) and (found.unit == ours.unit or share == best)
             for text, share in shares.items()
-            if share >= best - 0.25
+            if share >= best - 0.3
             for found in _quantities(text)
         )
+        passage = max(shares, key=shares.__getitem__)
         rivals = [found for found in _quantities(passage) if found.unit == ours.unit and found.exact]
         rivals = [rival for rival in rivals if all(rival.value != other.value for other in stated)]
-        if ours.exact and rivals and not agrees:
+        if rivals and not agrees:
             yield ours, rivals[0], passage
+
+
+def _subject(quantity: _Quantity, sentence: str) -> set[str]:
+    """The words nearest a number, which say what it counts."""
+    before, after = _stems(sentence[: quantity.offset]), _stems(sentence[quantity.offset :])
+    following = after[: max(_SUBJECT_WORDS // 2, _SUBJECT_WORDS - len(before))]
+    return {*before[len(following) - _SUBJECT_WORDS :], *following}
 
 
 def _quantities(text: str) -> Iterator[_Quantity]:
@@ -122,7 +133,11 @@ def _quantities(text: str) -> Iterator[_Quantity]:
         is_year = not found["currency"] and re.fullmatch(r"(?:1[6-9]|20)\d\d", found["number"])
         value = Decimal(found["number"].replace(",", "") + (found["fraction"] or ""))
         yield _Quantity(
-            value, "" if is_year and unit[:1] != "%" and not word.endswith("s") else unit, written, exact
+            value,
+            "" if is_year and unit[:1] != "%" and not word.endswith("s") else unit,
+            written,
+            exact,
+            found.start(),
         )
 
 
@@ -132,8 +147,9 @@ def _rounds_to(precise: Decimal, stated: Decimal) -> bool:
     return precise == stated or abs(precise - stated) <= min(step / 2, stated / 20)
 
 
-def _stems(text: str) -> set[str]:
-    return {word[:_STEM].removesuffix("s") for word in content_words(text) if not word[0].isdigit()}
+def _stems(text: str) -> list[str]:
+    words = (word for word in content_words(text) if not word[0].isdigit() and word not in _ASKING)
+    return [word[:_STEM].removesuffix("s") for word in words]
 
 
 def _place(written: str, sentence: Span, text: str) -> Span:

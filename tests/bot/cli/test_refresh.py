@@ -27,7 +27,7 @@ def test_only_the_dates_and_the_marker_change(project, site):
     saved = json.dumps(old_quiz(site, TRUE), indent=3).replace('"isQuiz"', '"weight": 0.20, "isQuiz"')
     project.write({"quiz.json": "\ufeff" + saved.replace("\n", "\r\n")})
     assert "Updated 1 access date;" in project.run("refresh").output
-    expected = saved.replace(OLD, TODAY).replace(f',\n{" " * 18}"stale": true', "")
+    expected = saved.replace(OLD, TODAY).replace(f',\n{" " * 21}"stale": true', "")
     assert "stale" not in expected
     assert project.read("quiz.json") == "\ufeff" + expected.replace("\n", "\r\n")
     assert "1 already current" in project.run("refresh").output
