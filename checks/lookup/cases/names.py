@@ -17,6 +17,7 @@ _PROCEEDING = re.compile(
     re.IGNORECASE,
 )
 _POPULAR_NAME = re.compile(r"\bcases?\W*$", re.IGNORECASE)
+_BARE_SUFFIX = re.compile(r"(?:Co|Corp|Inc|LLC|Ltd|N\. ?A|S\. ?A)\.?")
 _MAX_CAPTION = 4000
 
 
@@ -34,6 +35,7 @@ class NameMatch(NamedTuple):
 
 def compare_names(parties: Sequence[str], captions: Sequence[str]) -> NameMatch:
     """Compares the cited parties with each name that a source has for one case, and takes the best."""
+    parties = [party for party in parties if not _BARE_SUFFIX.fullmatch(party)]  # its name was cut off
     if not parties or not any(captions):
         return NameMatch(Likeness.UNKNOWN)
     cited = [read_party(_subject(party)) for party in parties[:2]]
@@ -58,10 +60,13 @@ def _subject(party: str) -> str:
 
 
 def _may_be_a_nickname(parties: Sequence[str], captions: Sequence[str]) -> bool:
-    if any(_POPULAR_NAME.search(name) and len(parties_of(name)) == 1 for name in captions):
-        return True
-    bare = len(parties) == 1 and _subject(parties[0]) == parties[0]
-    return bare and len(parties_of(parties[0])) == 1
+    popular = any(_POPULAR_NAME.search(name) and _is_bare(name) for name in captions)
+    return popular or (len(parties) == 1 and _is_bare(parties[0]))
+
+
+def _is_bare(name: str) -> bool:
+    """Neither "A v. B" nor "In re A"."""
+    return _subject(name) == name and len(parties_of(name)) == 1
 
 
 def _with_one(cited: Party, recorded: Sequence[Party]) -> Iterator[NameMatch]:
@@ -81,7 +86,7 @@ def _with_two(cited: Sequence[Party], recorded: Sequence[Party]) -> Iterator[Nam
         for party in cited:
             agreement, slips = compare_parties(party, recorded[0])
             if agreement is Agreement.DISTINCT:
-                yield NameMatch(Likeness.SAME, slips)
+                yield NameMatch(Likeness.PARTLY if slips else Likeness.SAME)
     for pair in pairwise(recorded):
         for first, second in (pair, pair[::-1]):  # an appeal can reverse the parties
             yield _from_both(compare_parties(cited[0], first), compare_parties(cited[1], second))

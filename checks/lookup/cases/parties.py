@@ -8,17 +8,19 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import OSA, LCSseq
 
-from checks.lookup.cases.vocabulary import FILLER, PUBLIC, SOVEREIGN, vocabulary
+from checks.lookup.cases.vocabulary import FILLER, FREELY_NAMED, PUBLIC, SOVEREIGN, vocabulary
 from checks.text.words import fold
 
 _MAX_WORDS = 40  # a caption can list hundreds of parties, and a citation names the first
-_WORD = re.compile(r"(?:\b[a-z]\. ?){2,}|[^\W_]+(?:['’][^\W_]+)?\.?")
-_END_OF_HEAD = re.compile(r"[,;(]|\bet\.? (?:al|ux|vir)\b|\b[dfa]/[bk]/a\b")
+_WORD = re.compile(r"(?:\b[a-z]\. ?)+[a-z]\b(?!['’])\.?|[^\W_]+(?:['’][^\W_]+)?\.?")
+_AMPERSAND_INITIALS = re.compile(r"\b([a-z]{1,2}) ?& ?([a-z])\b(?!\.)")  # AT&T
+_END_OF_HEAD = re.compile(r"[,;]|(?<=.)\(|\bet\.? (?:al|ux|vir)\b|\b[dfa]/[bk]/a\b")
 _RELATOR = re.compile(r"\b(?:ex\.? ?rel\b|on (?:the )?relation of|(?:for|to) (?:the )?use of)")
+_PARTICLES = re.compile("(?:de|del|des|du|el|la|le){1,2}")
 _BUSINESS = re.compile(r"&|\b(?:co|company|corp|corporation|inc|llc|ltd|llp)\b")
 # What scanners take for each other.
 _LOOKALIKES = (("rn", "m"), ("cl", "d"), ("ii", "h"), ("il", "h"), ("li", "h"), ("vv", "w"))
-_LOOKALIKE_LETTERS = str.maketrans("i105cb", "lloseh")
+_LOOKALIKE_LETTERS = str.maketrans("i105cbv", "llosehy")
 
 
 class Agreement(IntEnum):
@@ -32,17 +34,13 @@ class Agreement(IntEnum):
 class Word(NamedTuple):
     text: str
     abbreviated: bool
+    required: bool  # not one or two initials, which come and go
     in_head: bool  # before the titles and further parties that citations leave out
 
     @property
-    def required(self) -> bool:
-        """Initials come and go."""
-        return len(self.text) > 2 or not self.abbreviated
-
-    @property
     def telling(self) -> bool:
-        common = vocabulary().common
-        return self.required and self.text not in common and self.text.removesuffix("s") not in common
+        common, is_stub = vocabulary().common, self.abbreviated and len(self.text) < 3
+        return not is_stub and self.text not in common and self.text.removesuffix("s") not in common
 
 
 class Party(NamedTuple):
@@ -64,55 +62,71 @@ class Comparison(NamedTuple):
 
 @lru_cache(maxsize=20_000)
 def read_party(written: str) -> Party:
-    text = fold(written[:1000])
+    text = _AMPERSAND_INITIALS.sub(r"\1\2", fold(written[:1000]))
     government, *relator = _RELATOR.split(text, maxsplit=1)
     sovereign = _sovereign(government)
     if sovereign is not None and relator:
         text = relator[0]
     head = _END_OF_HEAD.split(text, maxsplit=1)[0]
-    found = [
-        Word(_letters(word[0]), bool(re.search(r"\.|['’](?!s$)", word[0][1:])), word.start() < len(head))
-        for word in _WORD.finditer(text)
-    ][:_MAX_WORDS]
-    kept = [word for word in found if word.text not in FILLER]
-    if not any(word.required for word in kept):  # "In re A.N.", "Le"
-        kept = [word._replace(abbreviated=False) for word in kept or found]
+    found = [_word(word[0], word.start() < len(head)) for word in _WORD.finditer(text)][:_MAX_WORDS]
+    kept = [word for word in _first_person_as_head(found) if word.text not in FILLER or not word.required]
+    if found and not any(word.required and word.in_head for word in kept):  # "A.N.", "B. & O. R. Co.", "Le"
+        letters = "".join(word.text for word in kept or found if word.in_head) or found[0].text
+        kept = [
+            Word(letters, False, required=True, in_head=True),
+            *(word for word in kept if not word.in_head),
+        ]
     initials = "".join(word.text[0] for word in found)
     return Party(
         tuple(kept), initials, sovereign, sovereign is not None and not relator, bool(_BUSINESS.search(text))
     )
 
 
+def _word(written: str, in_head: bool) -> Word:
+    abbreviated = re.search(r"\.|['’](?!s$)", written) is not None
+    return Word(_letters(written), abbreviated, not re.fullmatch(r"[a-z]\.(?: ?[a-z]\.?)?", written), in_head)
+
+
+def _first_person_as_head(found: list[Word]) -> list[Word]:
+    """In "Ann Alder and Bo Birch" the head ends at "and". In "Fish and Game Commission" it does not."""
+    end = next((index for index, word in enumerate(found) if word.text == "and"), 0)
+    if end < 2 or not all(word.telling for word in found[:end] if word.required):
+        return found
+    return found[:end] + [word._replace(in_head=False) for word in found[end:]]
+
+
 def compare_parties(cited: Party, recorded: Party) -> Comparison:
     if cited.sovereign is not None and recorded.sovereign is not None:
         if cited.only_sovereign or recorded.only_sovereign:
             return Comparison(_compare_sovereigns(cited.sovereign, recorded.sovereign))
-    ours: set[Word] = set()
-    theirs: set[Word] = set()
-    telling = False
-    for our_run, their_run in _equivalents(cited, recorded):
-        ours.update(our_run)
-        theirs.update(their_run)
-        telling |= any(word.telling for word in our_run) and any(word.telling for word in their_run)
+    pairs = list(_equivalents(cited, recorded))
+    paired = {(side, word) for pair in pairs for side in (0, 1) for word in pair[side]}
     slips = [
         (mine, yours)
         for mine in cited.words
         for yours in recorded.words
-        if mine not in ours and yours not in theirs and _is_slip(mine.text, yours.text)
+        if (0, mine) not in paired and (1, yours) not in paired and _is_slip(mine.text, yours.text)
     ]
-    for mine, yours in slips:
-        ours.add(mine)
-        theirs.add(yours)
-        telling |= mine.telling or yours.telling
-    agreement = _agreement(cited, ours, recorded, theirs, telling)
+    pairs += [([mine], [yours]) for mine, yours in slips]
+    # An initial, or a title that both happen to hold, can support a match but never make one.
+    firm = [
+        (our_run, their_run)
+        for our_run, their_run in pairs
+        if (our_run[0].in_head or their_run[0].in_head)
+        and (len(our_run) != len(their_run) or (our_run[0].required and their_run[0].required))
+    ]
+    agreement = Agreement.NONE
+    if firm:
+        telling = any(all(any(word.telling for word in run) for run in pair) for pair in firm)
+        ours, theirs = ({word for pair in pairs for word in pair[side]} for side in (0, 1))
+        agreement = _agreement(cited, ours, recorded, theirs, telling)
     if agreement is Agreement.NONE and _nearly(cited, recorded):
         agreement = Agreement.OVERLAP
-    return Comparison(agreement, tuple((mine.text, yours.text) for mine, yours in slips))
+    # Where the citation has an everyday word, the slip is the record's.
+    return Comparison(agreement, tuple((mine.text, yours.text) for mine, yours in slips if mine.telling))
 
 
 def _agreement(cited: Party, ours: set[Word], recorded: Party, theirs: set[Word], telling: bool) -> Agreement:
-    if not any(word.required for word in ours | theirs):
-        return Agreement.NONE
     our_rest, their_rest = _unmatched(cited, ours), _unmatched(recorded, theirs)
     if cited.only_sovereign or recorded.only_sovereign:  # "Washington" is a surname too, and a city
         sovereign_rest, rest = (our_rest, their_rest) if cited.only_sovereign else (their_rest, our_rest)
@@ -204,18 +218,11 @@ def _runs_spelling(word: str, party: Party) -> Iterator[Sequence[Word]]:
             run = party.words[start:end]
             if "".join(part.text for part in run) in spellings or "".join(p.text[0] for p in run) == word:
                 yield run
-    # With the filler that both spellings may keep: "De Stefano", "DOJ", "LTV Corp." for "LTVC".
+    # With the filler that the other spelling keeps: "DeLaCruz", "DOJ".
     for other in party.words:
-        if word.endswith(other.text) and word.removesuffix(other.text) in (
-            "de",
-            "del",
-            "du",
-            "el",
-            "la",
-            "le",
-        ):
+        if word.endswith(other.text) and _PARTICLES.fullmatch(word.removesuffix(other.text)):
             yield [other]
-    if len(word) > 2 and party.initials.startswith(word):
+    if len(word) > 2 and party.initials.startswith(word) and party.words:
         yield party.words[: len(word)]
 
 
@@ -229,6 +236,9 @@ def _is_slip(one: str, other: str) -> bool:
 
 def _nearly(cited: Party, recorded: Party) -> bool:
     """Too little to confirm a party, too much to call it another: Hall for Hill, UAW for its long name."""
+    for kind in FREELY_NAMED:
+        if all(any(word.text in kind for word in party.words) for party in (cited, recorded)):
+            return True
     for one, other in ((cited, recorded), (recorded, cited)):
         if len(one.words) == 1 and len(word := one.words[0].text) > 2 and not one.only_sovereign:
             if (

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from rapidfuzz.distance import OSA
 
 from checks.lookup.cases.caselaw import Shelf, Volume, number
-from checks.lookup.cases.names import Likeness, compare_names
+from checks.lookup.cases.names import Likeness, compare_names, parties_of
 from checks.lookup.cases.vocabulary import squashed
 from checks.model.cases import Decision, Outcome, Sighting
 from checks.model.legal import CaseCitation, Medium, Reference
@@ -36,7 +36,7 @@ def among_answers(citation: CaseCitation, reference: Reference, answers: Sequenc
 def namesakes(citation: CaseCitation, decisions: Iterable[Decision]) -> list[Decision]:
     """The cases that bear the cited name, the nearest in year first."""
     parties = _parties(citation)
-    named = [each for each in decisions if compare_names(parties, _captions(each)).likeness is Likeness.SAME]
+    named = [each for each in decisions if compare_names(parties, _captions(each)) == (Likeness.SAME, ())]
     return sorted(named, key=lambda decision: _years_apart(citation, decision))
 
 
@@ -91,7 +91,14 @@ def _judge(
     if not rows:
         return Sighting(reference)
     unknown = any(likeness is Likeness.UNKNOWN for _, likeness, _ in rows)
+    unknown |= any(_may_be_recaptioned(citation, decision) for decision in starting)
     return Sighting(reference, Outcome.UNNAMED if unknown else Outcome.TAKEN, tuple(row[0] for row in rows))
+
+
+def _may_be_recaptioned(citation: CaseCitation, decision: Decision) -> bool:
+    """A bankruptcy or a child's case is both "In re A" and "B v. C", and only a full caption shows both."""
+    other_form = len(citation.parties) == 1 and len(parties_of(decision.name)) == 2
+    return other_form and not decision.full_name and year_of(citation) == decision.year
 
 
 def _borders_a_gap(page: int, around: Sequence[Decision], volume: Volume) -> bool:

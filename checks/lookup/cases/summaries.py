@@ -17,7 +17,7 @@ def summary_of(citation: CaseCitation, identity: Identity, *, has_token: bool) -
     first = sighting.decisions[0]
     name = shorten(citation.name.value) if citation.name else None
     if sighting.outcome is Outcome.TAKEN:
-        return f"{sighting.reference} is not {name}. {_occupants(sighting)}"
+        return f"{sighting.reference} is not {(name or '').rstrip('.')}. {_occupants(sighting)}"
     if sighting.outcome is Outcome.UNNAMED:
         doubt = (
             f'we cannot tell whether "{name}" means that'

@@ -30,6 +30,10 @@ PUBLIC = _set("""
     revenue school secretary sheriff superintendent superior supreme town township village warden
 """)
 
+# Parties whose short names share little with their long ones: a union goes by its members' trade, and
+# seized money by figures or by words.
+FREELY_NAMED = (_set("brotherhood employees employes guild workers"), _set("currency dollars"))
+
 # Beside the words that citation manuals abbreviate, which are all common.
 _COMMON = _set("""
     air airline airlines airways application bank banks capital care child children church citizens club

@@ -108,7 +108,7 @@ def test_later_decisions_are_listed_on_request_with_the_same_court_first(check, 
     listener.cases.append(Case("Elmore v. Fenwick", "580 U.S. 1", date="2016-11-01", cites=(IQBAL.cite,)))
     check("Ashcroft v. Iqbal, 556 U.S. 662 (2009).")
     assert listener.requests == []
-    project.write({".citewarden.toml": "later-decisions = true\n"})
+    project.write({".citewarden.toml": "[recommendations]\nlater-decisions = true\n"})
     project.run("report", "brief.md", "--format", "citation-json", "-o", "out.json")
     recommended = json.loads(project.read("out.json"))["document"]["citations"][0]["recommendations"]
     assert [each["citationText"] for each in recommended] == [

@@ -31,6 +31,10 @@ SAME = [
     ("Huddleson v. State", "Iluddleson v. State"),
     ("De Stefano v. Woods", "DESTEFANO v. WOODS, SHERIFF"),
     ("Suárez v. Peña", "SUAREZ v. PENA"),
+    ("Bd. of Ed. v. Barnette", "West Virginia State Board of Education v. Barnette"),
+    ("B. & O. R. Co. v. Goodman", "Baltimore & Ohio Railroad Co. v. Goodman"),
+    ("Alder v. Doe", "ANN W. ALDER AND BRUCE BIRCH v. JOHN DOE I et al."),
+    ("In re D.B", "In re D. B., a Minor"),
     ("Twombly", "Bell Atlantic Corp. v. Twombly"),
 ]
 DIFFERENT = [
@@ -48,6 +52,8 @@ DIFFERENT = [
     ("In re BDC 56 LLC", "In re 652 West 160th LLC"),
     ("In re Marriage of Smith", "In re Marriage of Brown"),
     ("Estate of Green", "Estate of Hermon"),
+    ("United States v. Chris W. Beggerly", "United States v. Wiesenfeld Warehouse Co."),
+    ("Lachance, Acting Director v. Erickson", "Eichenlaub v. Shaughnessy, Acting Director"),
     ("In re B.W.", "In re C.P."),
 ]
 
