@@ -2,11 +2,12 @@
 
 import asyncio
 from collections import defaultdict
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import quote
 
 from checks.lookup.cases.opinions import Stretch, stretches_of_html, stretches_of_record
 from checks.lookup.cases.vocabulary import squashed
+from checks.lookup.cases.volumes import Shelf, Volume
 from checks.lookup.http import Service
 from checks.lookup.records import Absent, fetch, parsed
 from checks.lookup.session import Session, Unreachable
@@ -16,19 +17,6 @@ NAME = "the Caselaw Access Project"
 LAST_YEAR = 2019
 _SERVICE = Service("Caselaw Access Project", concurrency=8)
 _KEEP_SECONDS = 365 * 86400  # the collection is closed
-
-
-class Volume(NamedTuple):
-    decisions: list[Decision]
-    starting_at: dict[int, list[Decision]]
-
-
-class Shelf(NamedTuple):
-    """The volumes that one number and abbreviation can mean."""
-
-    volumes: list[Volume]
-    # The years of other reporters with this abbreviation, whose volume of this number is not held.
-    gaps: list[range]
 
 
 async def shelf(session: Session, volume: str, reporter: str) -> Shelf:
@@ -96,11 +84,7 @@ async def _volumes(session: Session, slug: str, volume: str, reporter: str) -> l
         return []
     # One volume can be bound in several parts, each in a folder of its own.
     decisions = [decision for part in parts for decision in part]
-    starting_at = defaultdict(list)
-    for decision in decisions:
-        if decision.first_page is not None:
-            starting_at[decision.first_page].append(decision)
-    return [Volume(decisions, dict(starting_at))] if decisions else []
+    return [Volume(decisions)] if decisions else []
 
 
 async def _index(session: Session, folder: str, volume: str) -> list[Decision]:

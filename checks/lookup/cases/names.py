@@ -17,6 +17,7 @@ _PROCEEDING = re.compile(
     re.IGNORECASE,
 )
 _POPULAR_NAME = re.compile(r"\bcases?\W*$", re.IGNORECASE)
+# What is left of a party whose name was cut off.
 _BARE_SUFFIX = re.compile(r"(?:Co|Corp|Inc|LLC|Ltd|N\. ?A|S\. ?A)\.?")
 _MAX_CAPTION = 4000
 
@@ -35,10 +36,9 @@ class NameMatch(NamedTuple):
 
 def compare_names(parties: Sequence[str], captions: Sequence[str]) -> NameMatch:
     """Compares the cited parties with each name that a source has for one case, and takes the best."""
-    parties = [party for party in parties if not _BARE_SUFFIX.fullmatch(party)]  # its name was cut off
-    if not parties or not any(captions):
+    cited = [read_party(_subject(party)) for party in parties[:2] if not _BARE_SUFFIX.fullmatch(party)]
+    if not any(captions) or not cited or (len(cited) == 1 and cited[0].only_sovereign and len(parties) > 1):
         return NameMatch(Likeness.UNKNOWN)
-    cited = [read_party(_subject(party)) for party in parties[:2]]
     matches = [NameMatch(Likeness.DIFFERENT)]
     for caption in filter(None, captions):
         recorded = [read_party(_subject(party)) for party in parties_of(caption)]

@@ -168,7 +168,9 @@ def _only_given_name(party: Party, matched: set[Word]) -> bool:
 def _equivalents(cited: Party, recorded: Party) -> Iterator[tuple[Sequence[Word], Sequence[Word]]]:
     for mine in cited.words:
         for yours in recorded.words:
-            if _abbreviates(mine, yours) or _abbreviates(yours, mine) or _same(mine.text, yours.text):
+            if _as_scanned(mine.text) == _as_scanned(yours.text) or (
+                mine.text[0] == yours.text[0] and (_abbreviates(mine, yours) or _abbreviates(yours, mine))
+            ):
                 yield [mine], [yours]
         for run in _runs_spelling(mine.text, recorded):
             yield [mine], run
@@ -177,13 +179,9 @@ def _equivalents(cited: Party, recorded: Party) -> Iterator[tuple[Sequence[Word]
             yield run, [yours]
 
 
-def _same(one: str, other: str) -> bool:
-    return _as_scanned(one) == _as_scanned(other)
-
-
 @lru_cache(maxsize=50_000)
 def _as_scanned(word: str) -> str:
-    """Equal for a word, its plural, and what a scanner makes of them."""
+    """Equal for a word and what a scanner makes of it."""
     if len(word) < 5 or word.isdigit():
         return word
     for misread, letter in _LOOKALIKES:
@@ -199,9 +197,9 @@ def _abbreviates(short: Word, full: Word) -> bool:
     for spelling in (short.text, stem):
         if not expansions.get(spelling, frozenset()).isdisjoint((full.text, full.text.removesuffix("s"))):
             return True
-    if not short.abbreviated or short.text[0] != full.text[0] or len(short.text) >= len(full.text):
+    if not short.abbreviated or len(short.text) >= len(full.text):
         return False
-    # A closing full stop is no abbreviation, so "Ross." must not become "Rosenbaums".
+    # Letters dropped from the middle ("Mfg.") are too easy to find between two rare words.
     return full.text.startswith(stem) or (
         LCSseq.similarity(short.text, full.text) == len(short.text)
         and (not short.telling or not full.telling or short.text[-1] == full.text[-1])

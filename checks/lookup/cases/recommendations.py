@@ -6,7 +6,7 @@ from contextlib import suppress
 from checks.lookup.cases import caselaw, courtlistener
 from checks.lookup.cases.courts import courtlistener_id, is_same_court
 from checks.lookup.cases.identify import official_volume
-from checks.lookup.cases.sightings import namesakes, page_of, year_of
+from checks.lookup.cases.sightings import namesakes, namesakes_in, page_of, year_of
 from checks.lookup.session import Session, Unreachable
 from checks.model.cases import Decision
 from checks.model.evidence import Recommendation
@@ -27,7 +27,7 @@ async def shelved_namesakes(session: Session, citation: CaseCitation, reference:
     async def in_volume(number: str, name: str) -> list[Decision]:
         with suppress(Unreachable):
             shelf = await caselaw.shelf(session, number, name)
-            return namesakes(citation, (each for held in shelf.volumes for each in held.decisions))
+            return [each for held in shelf.volumes for each in namesakes_in(citation, held)]
         return []
 
     if found := await in_volume(volume, reporter):

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Sequence
 
 from rapidfuzz.distance import OSA
 
-from checks.lookup.cases.caselaw import Shelf, Volume, number
+from checks.lookup.cases.caselaw import number
 from checks.lookup.cases.names import Likeness, compare_names, parties_of
 from checks.lookup.cases.vocabulary import squashed
+from checks.lookup.cases.volumes import Shelf, Volume
 from checks.model.cases import Decision, Outcome, Sighting
 from checks.model.legal import CaseCitation, Medium, Reference
 
@@ -40,6 +41,10 @@ def namesakes(citation: CaseCitation, decisions: Iterable[Decision]) -> list[Dec
     return sorted(named, key=lambda decision: _years_apart(citation, decision))
 
 
+def namesakes_in(citation: CaseCitation, volume: Volume) -> list[Decision]:
+    return namesakes(citation, volume.sharing_a_word(_parties(citation)))
+
+
 def page_of(reference: Reference) -> int | None:
     return number(reference.page.value) if reference.page else None
 
@@ -56,14 +61,13 @@ def _in_volume(citation: CaseCitation, reference: Reference, volume: Volume) -> 
     sighting = _judge(citation, reference, starting, ())
     if sighting.outcome is Outcome.FOUND:
         return sighting
-    around = [each for each in volume.decisions if each.covers(page) and each.first_page != page]
-    around.sort(key=lambda decision: -(decision.first_page or 0))
+    around = volume.around(page)
     sighting = _judge(citation, reference, starting, around)
     if starting or sighting.outcome not in (Outcome.ABSENT, Outcome.TAKEN):
         return sighting
     if around and _borders_a_gap(page, around, volume):
         sighting = Sighting(reference)
-    for namesake in namesakes(citation, volume.decisions):
+    for namesake in namesakes_in(citation, volume):
         if _years_apart(citation, namesake) <= 1 and (
             not sighting.decisions or _mistyped(reference, namesake)
         ):
