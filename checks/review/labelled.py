@@ -1,7 +1,7 @@
 """Reads a file of labelled claims, for scoring a model. WiCE's rows fit as they are."""
 
 import json
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from checks.text.wording import listed
 
@@ -54,7 +54,7 @@ def _row(number: int, fields: object) -> Row:
 
 def _text(fields: dict[str, object], name: str) -> str:
     value = fields.get(name) or ""
-    lines = value if isinstance(value, list) else [value]
+    lines: list[Any] = value if isinstance(value, list) else [value]
     if not all(isinstance(line, str) for line in lines):
         raise ValueError(f"has a `{name}` that is not text")
     return "\n".join(lines).strip()

@@ -54,11 +54,7 @@ def citation_questions(submission: Submission, config: Config) -> Iterator[Quest
     earlier = before.citations if before else ()
     known_citations = {_identity(citation) for citation in earlier}
     known_claims = {_claim_identity(citation, claim) for citation in earlier for claim in citation.claims}
-    backers: dict[tuple[Span, str], set[str]] = defaultdict(set)
-    for citation in document.citations:
-        for claim in citation.claims:
-            backers[claim.span, claim.text].add(citation.source_key)
-
+    backers = _backers(document)
     for result in results:
         citation = result.citation
         if isinstance(citation, Link):
@@ -76,6 +72,15 @@ def citation_questions(submission: Submission, config: Config) -> Iterator[Quest
                 passages=passages,
                 candidates=_candidates(result),
             )
+
+
+def _backers(document: Document) -> dict[tuple[Span, str], set[str]]:
+    """The sources that each claim cites."""
+    backers = defaultdict(set)
+    for citation in document.citations:
+        for claim in citation.claims:
+            backers[claim.span, claim.text].add(citation.source_key)
+    return backers
 
 
 def _identity(citation: Citation) -> Hashable:

@@ -39,9 +39,9 @@ def load_settings(environment: Environment) -> Settings:
         api_key=parsed("OPENAI_API_KEY", _key, None),
         temperature=parsed("CITEWARDEN_LLM_TEMPERATURE", _number, None),
         max_tokens=parsed("CITEWARDEN_LLM_MAX_TOKENS", _count, 4000),
-        concurrency=parsed("CITEWARDEN_LLM_CONCURRENCY", _count, 32),
-        call_seconds=parsed("CITEWARDEN_LLM_TIMEOUT", _number, 90),
-        review_seconds=parsed("CITEWARDEN_REVIEW_SECONDS", _number, 180),
+        concurrency=parsed("CITEWARDEN_LLM_CONCURRENCY", _count, 48),
+        call_seconds=parsed("CITEWARDEN_LLM_TIMEOUT", _number, 90.0),
+        review_seconds=parsed("CITEWARDEN_REVIEW_SECONDS", _number, 180.0),
         calls_per_pull_request=parsed("CITEWARDEN_LLM_CALLS_PER_PULL_REQUEST", _budget, 1000),
         calls_per_day=parsed("CITEWARDEN_LLM_CALLS_PER_DAY", _budget, 5000),
     )

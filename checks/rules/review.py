@@ -106,14 +106,23 @@ def uncited_claim(objection: Objection, context: Context) -> Iterator[Problem]:
     Why: a reader cannot check a figure or a finding that names no source. Only paragraphs without any
     citation mark or link are judged, and in a pull request only their new sentences.
 
-    Given (.citewarden.toml):
-        evidence = ["notes.md"]
-
     Bad (notes.md):
-        Four in five companies run their databases in containers.
+        The service now runs in three regions [1].
+
+        Four in five companies need more than one region.
+
+        ## Sources
+
+        1. **[T1/S1]** Example Cloud. "Three New Regions". Retrieved 2026-01-20. https://example.org/b
 
     Good (notes.md):
-        We plan to run our own database in a container.
+        The service now runs in three regions [1].
+
+        We expect to need more than one region ourselves.
+
+        ## Sources
+
+        1. **[T1/S1]** Example Cloud. "Three New Regions". Retrieved 2026-01-20. https://example.org/b
     """
     if objection.concern is Concern.UNCITED:
         doubt = "This seems to state an outside fact, and its paragraph cites nothing"

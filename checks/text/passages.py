@@ -9,17 +9,21 @@ import math
 import re
 from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, islice
 
 from checks.text.sentences import source_sentences
 from checks.text.words import content_words, fold
 
+_NAME = 1.4  # names and numbers say more about a claim than its other words do
 _REPEAT = 0.8  # what a term is still worth once a chosen sentence holds it
 _LENGTH_COST = 0.3  # exponent: a long sentence must earn more, because it uses more of the allowance
 _NEIGHBOUR = 0.04  # the share that a sentence lends to those beside it, which often say "he" or "it"
 _OPENING = 0.25  # a source's first lines name its subject and date
 _OPENING_SENTENCES = 3
+_RIVAL = 4.0  # so that a rival's few words outweigh the many of the claim
+_MAX_RIVALS = 6
 _CANDIDATES = 80
 _MAX_TERMS = 80
 
@@ -49,13 +53,28 @@ class Passages:
         self._text = text
         self._holders: dict[Term, list[int]] = {}
 
-    def best(self, claim: str, max_words: int = 300) -> tuple[str, ...]:
-        """The source's own sentences, best first. If it shares no term with the claim, its opening."""
+    def best(self, claim: str, max_words: int = 300, rivals: Sequence[str] = ()) -> tuple[str, ...]:
+        """The source's own sentences, best first. If it shares no term with the claim, its opening.
+
+        `rivals` are other answers to the same question. The best sentence for each comes last.
+        """
+        terms = _terms(claim)
+        for_rivals: list[str] = []
+        room = max_words // 3
+        for rival in rivals[:_MAX_RIVALS]:
+            stressed = {term: _RIVAL for term in _terms(rival) if term not in terms and self._holding(term)}
+            if stressed and (found := self._ranked(terms | stressed, room)):
+                for_rivals.append(found[0])
+                room -= _length(found[0])
+        own = self._ranked(terms, max_words - sum(map(_length, for_rivals)))
+        return tuple(dict.fromkeys((*own, *for_rivals)))
+
+    def _ranked(self, terms: dict[Term, float], max_words: int) -> tuple[str, ...]:
         weights: dict[Term, float] = {}
         held: dict[int, list[Term]] = defaultdict(list)
-        for term in _terms(claim):
+        for term, emphasis in terms.items():
             holders = self._holding(term)
-            weights[term] = math.log(1 + (len(self._sentences) - len(holders) + 0.5) / (len(holders) + 0.5))
+            weights[term] = emphasis * math.log((len(self._sentences) + 1) / (len(holders) + 0.5))
             for index in holders:
                 held[index].append(term)
         totals = {index: sum(map(weights.__getitem__, own)) for index, own in held.items()}
@@ -125,12 +144,17 @@ class Passages:
         return self._holders[term]
 
 
-def _terms(claim: str) -> list[Term]:
-    words = (word for word in content_words(_UNSPACED.sub(" ", claim)) if word not in _FILLER)
-    terms = [tuple(spelling.encode() for spelling in _spellings(word)) for word in words]
+def _terms(claim: str) -> dict[Term, float]:
+    """Each term with its emphasis."""
+    names = set(content_words(" ".join(word for word in claim.split() if not word.islower())))
+    terms = {
+        tuple(spelling.encode() for spelling in _spellings(word)): _NAME if word in names else 1
+        for word in content_words(_UNSPACED.sub(" ", claim))
+        if word not in _FILLER
+    }
     for run in _UNSPACED.findall(fold(claim)):
-        terms += [(run[start : start + 2].encode(),) for start in range(max(1, len(run) - 1))]
-    return list(dict.fromkeys(terms))[:_MAX_TERMS]
+        terms |= {(run[start : start + 2].encode(),): 1 for start in range(max(1, len(run) - 1))}
+    return dict(islice(terms.items(), _MAX_TERMS))
 
 
 def _spellings(word: str) -> list[str]:

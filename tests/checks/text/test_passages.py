@@ -27,6 +27,17 @@ def test_a_table_row_is_a_passage_and_numbers_match_their_names():
     assert Passages(PAGE).best("Five are allowed.", max_words=6) == ("| Starter | 5 volumes |",)
 
 
+def test_a_quizs_other_options_get_their_sentence_too():
+    filler = " ".join(f"Sign in to the console with password number {n}." for n in range(60))
+    rival = "A hardware token works as well."
+    passages = Passages(f"{filler} {rival} {filler}")
+    claim = "How do you sign in to the console? Answer: with a password"
+    assert rival not in passages.best(claim)
+    best = passages.best(claim, rivals=["With a hardware token", "By telephone"])
+    assert (best[0], best[-1]) == (passages.best(claim)[0], rival)
+    assert sum(len(passage.split()) for passage in best) <= 300
+
+
 def test_wrapped_lines_give_the_same_sentences():
     text = (
         "The court of appeals held that the statute of limitations began to run when the United States "
