@@ -55,8 +55,8 @@ install: .venv/installed
 
 .tools/node_modules/@octokit:
 	@.ci/need npm npm node
-	npm install --silent --prefix .tools @octokit/openapi@24.0.0 @octokit/graphql-schema@16.0.0
+	npm install --silent --legacy-peer-deps --prefix .tools @octokit/openapi@24.0.0 @octokit/graphql-schema@16.0.0 @microsoft/jest-sarif
 
 .tools/node_modules/markdownlint-cli2:
 	@.ci/need npm npm node
-	npm install --silent --prefix .tools markdownlint-cli2
+	npm install --silent --legacy-peer-deps --prefix .tools markdownlint-cli2

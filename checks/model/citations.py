@@ -36,6 +36,7 @@ class Claim(NamedTuple):
     span: Span
     marker: Span | None = None  # the `[3]` or `[^note]` that ties it to the citation
     quotations: tuple[Field, ...] = ()  # words that it attributes to the source
+    rivals: tuple[str, ...] = ()  # a quiz's wrong options, which the source should not support
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -77,7 +78,7 @@ class Citation:
     def content_key(self) -> Hashable:
         """Equal for two citations exactly when a look-up would say the same of both."""
         fields = (self.url, self.online_url, self.title, self.authors, self.section, self.retrieved)
-        claims = frozenset((c.text, tuple(q.value for q in c.quotations)) for c in self.claims)
+        claims = frozenset((c.text, c.rivals, tuple(q.value for q in c.quotations)) for c in self.claims)
         return self.text, tuple(field and field.value for field in fields), claims
 
     def components(self) -> dict[str, object]:

@@ -1,6 +1,6 @@
 """Quizzes. A malformed part is left out here, and reported by the schema rule."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -37,11 +37,6 @@ class QuizCitation(Citation):
     question: Question
     slot: Slot
     option: int | None = None  # the index of the incorrect option that it backs
-
-    @property
-    def content_key(self) -> Hashable:
-        # Review asks whether the source backs a wrong option too.
-        return super().content_key, frozenset(self.question.options)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

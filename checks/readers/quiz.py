@@ -80,11 +80,15 @@ def _citation(node: Node, question: Question, slot: Slot, claim: str, option: in
     quotation = node.field("quotedText")
     title, url = node.field("source", "title"), node.field("source", "url")
     tier = node.get("authority", "tier")
+    marked = question.answer_indexes
+    wrong = sorted(text for index, text in enumerate(question.options) if marked and index not in marked)
     return QuizCitation(
         span=node.span,
         text=squeeze(" ".join(part.value for part in (title, url) if part)),
         standard=Convention.QUIZ,
-        claims=(Claim(claim, question.span, quotations=(quotation,) if quotation else ()),),
+        claims=(
+            Claim(claim, question.span, quotations=(quotation,) if quotation else (), rivals=tuple(wrong)),
+        ),
         url=url,
         online_url=node.field("source", "onlineUrl"),
         title=title,
