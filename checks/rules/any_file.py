@@ -13,7 +13,7 @@ from checks.rules.registry import Context, rule
 from checks.text.wording import listed, nearest, quoted
 
 # Patterns stay uncompiled until a file shows one of these, which few ever do.
-_RESIDUE_SIGNS = ("\ue200", "†", "cite", "oai_citation", "\\u")
+_RESIDUE_SIGNS = ("\ue202", "【", "oai", "citeturn", "[cite", "\\u")
 _OPEN, _CLOSE = r"(?:\ue200|\\u[eE]200)", r"(?:\ue201|\\u[eE]201)"
 _RESIDUE = (
     rf"{_OPEN}[a-z_]{{2,20}}(?:\ue202|\\u[eE]202)(?:(?!{_OPEN}|{_CLOSE}).){{0,2000}}+{_CLOSE}"

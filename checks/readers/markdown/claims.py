@@ -105,7 +105,7 @@ class Claims:
 
     def _attribute(self, quote: Span, sentence: Span, reach: Span, passage: Passage) -> None:
         markup = self._markup
-        calls = self._chain_after(quote.end, reach.end)
+        calls: Sequence[Call] = self._chain_after(quote.end, reach.end)
         link = None if calls else self._link_for(quote, sentence, passage.end)
         if not is_quotation(markup, quote, sentence.start, cited_at_once=bool(calls or link)):
             return

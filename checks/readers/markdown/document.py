@@ -13,7 +13,7 @@ from checks.model.spans import Field, Span
 from checks.readers.markdown.claims import Call, Claims
 from checks.readers.markdown.fields import read_csl, read_fields
 from checks.readers.markdown.ignores import read_ignores
-from checks.readers.markdown.lists import AUTHORS_FIRST, Draft, find_sections, names_a_source, source_links
+from checks.readers.markdown.lists import Draft, find_sections, names_a_source, reads_as_prose, source_links
 from checks.readers.markdown.markers import Shape, find_markers
 from checks.readers.markdown.markup import Markup, Passage, covers
 from checks.readers.markdown.quotations import quoted_stretches, word_count
@@ -129,9 +129,7 @@ def _citations(
     citations: dict[Draft, Citation] = {}
     for draft, read in fields.items():
         backed = (
-            ()
-            if _is_remark(markup, draft, read)
-            else (*by_draft.get(draft, ()), *_excerpts(markup, draft, read))
+            () if _is_remark(draft, read) else (*by_draft.get(draft, ()), *_excerpts(markup, draft, read))
         )
         label = draft.label and draft.label.removeprefix("^")
         if draft.held:
@@ -160,18 +158,16 @@ def _fields(markup: Markup, draft: Draft, cited: bool) -> dict[str, Any] | None:
     return None
 
 
-def _is_remark(markup: Markup, draft: Draft, fields: dict[str, Any]) -> bool:
+def _is_remark(draft: Draft, fields: dict[str, Any]) -> bool:
     """A footnote that explains, and happens to hold a link, is not the source of its sentence."""
-    if not draft.is_footnote or "title" in fields or "retrieved" in fields:
-        return False
-    plain = sum(word.islower() and word.isalpha() for word in fields["text"].split())
-    return plain > 8 and not re.search(IDENTIFIER, fields["text"]) and not AUTHORS_FIRST.match(fields["text"])
+    is_described = "title" in fields or "retrieved" in fields
+    return draft.is_footnote and not is_described and reads_as_prose(fields["text"])
 
 
 def _can_be_quoted(markup: Markup, draft: Draft, fields: dict[str, Any]) -> bool:
     """Only one address of an entry is opened, so a quotation is not pinned on an entry with several."""
     links = source_links(markup, draft)
-    return not _is_remark(markup, draft, fields) and (len(links) < 2 or len(set(map(page_key, links))) < 2)
+    return not _is_remark(draft, fields) and (len(links) < 2 or len(set(map(page_key, links))) < 2)
 
 
 def _excerpts(markup: Markup, draft: Draft, fields: dict[str, Any]) -> Iterator[Claim]:

@@ -1,6 +1,7 @@
 """Reads an entry's fields. Each is found by its own shape, because people order and punctuate them freely."""
 
 import re
+from functools import lru_cache
 from typing import Any
 
 from checks.model.markdown import Grade
@@ -18,7 +19,7 @@ GRADE = re.compile(
 )
 NOTE_LABEL = re.compile(r"(?i)⚠|(?<![\w/])(?:notes?|warning|caution|caveat|excerpt|quote|n\.?b\.?)\s?:")
 _DATED = re.compile(
-    r"(?i)(?<![\w/-])(?=[ralvpu])(?:((?:last\s)?(?:retrieved|accessed|visited|viewed))"
+    r"(?i)(?<![\w/-])(?=[ralvpu][aceiopu])(?:((?:last\s)?(?:retrieved|accessed|visited|viewed))"
     r"|((?:last\s)?(?:published|updated|posted|released|answered)))(?:\s+(?:on|at|in)\b)?(?:\s*:\s*|\s+)"
     rf"(?:({DATE_PATTERN})(?!\w|[-/]\w)"
     rf"|(?!from\b|by\b|via\b|\w+://)(\w[^\s,;)]{{0,30}}(?: \d[\w,]{{0,8}}){{0,2}}))"
@@ -50,7 +51,12 @@ def read_fields(markup: Markup, start: int, end: int, *, held: bool) -> dict[str
         and (quoted.start() > first_address or not _opens_a_part(shown, start, quoted.start()))
     ):
         quoted = None  # an excerpt, or a term in a sentence
-    note = NOTE_LABEL.search(shown, start, end)
+    entry = shown[start:end]
+    note = (
+        NOTE_LABEL.search(shown, start, end)
+        if entry.count(":") > entry.count("://") or "⚠" in entry
+        else None
+    )
     if note and quoted and quoted.start() < note.start() < quoted.end():
         note = NOTE_LABEL.search(shown, quoted.end(), end)
     head_end = note.start() if note else end
@@ -145,15 +151,25 @@ def _main_link(markup: Markup, anchors: list[Anchor], head_end: int) -> Anchor |
 
 
 def _grade(markup: Markup, found: re.Match[str], *, leads: bool) -> dict[str, Any]:
-    fields: dict[str, Any] = {}
-    typed = {}
-    for part in re.finditer(r"(?i)(t(?:ier)?|s)\s?(\d+|[^\s/\]s]?)", found[0]):
+    at = found.start()
+    tier, reliability, valid = _grade_parts(found[0])
+    fields: dict[str, Any] = {"grade": Grade(markup.span(at, found.end()), tier, reliability, leads)}
+    for name, value, start, end in valid:
+        fields[name] = Field(value, markup.span(at + start, at + end))
+    return fields
+
+
+@lru_cache(maxsize=256)
+def _grade_parts(grade: str) -> tuple[str | None, str | None, list[tuple[str, str, int, int]]]:
+    """What follows the T and the S, then the name, value and place of each part that is on its scale."""
+    typed, valid = {}, []
+    for part in re.finditer(r"(?i)(t(?:ier)?|s)\s?(\d+|[^\s/\]s]?)", grade):
         letter, value = part[1][0].upper(), part[2]
         typed[letter] = value
-        name, valid = ("tier", "12345") if letter == "T" else ("reliability", "1234")
-        if len(value) == 1 and value in valid:
-            fields[name] = Field(letter + value, markup.span(*(found.start() + at for at in part.span())))
-    return fields | {"grade": Grade(markup.span(*found.span()), typed.get("T"), typed.get("S"), leads)}
+        name, scale = ("tier", "12345") if letter == "T" else ("reliability", "1234")
+        if len(value) == 1 and value in scale:
+            valid.append((name, letter + value, *part.span()))
+    return typed.get("T"), typed.get("S"), valid
 
 
 def _read_dates(

@@ -41,6 +41,8 @@ def _scope(markup: Markup, comment: Span, entries: list[Span]) -> Span | None:
         end = passages[index - 1].span.end
         if end > comment.start or text.find("\n", end, comment.start) < 0:
             index -= 1
+    if definitions := re.compile(r"\s*(?:\[[^\]^]{1,999}\]: .+\n?){1,100}").match(text, comment.end):
+        return Span(*definitions.span())  # a finding on a reference link points at its target
     if index == len(passages):
         return comment
     passage = passages[index]

@@ -15,7 +15,7 @@ _HEADING = re.compile(rf"(?i)\W{{0,8}}{SOURCES_HEADING}(?:\s\(\d+\)|\s\{{#[\w-]+
 _LABEL = re.compile(r"(?m)^[^\S\n]*(\[(\d{1,6})\][:.]?|(\d{1,3})(?:[.)]|(?= \|)))[^\S\n]+(?:\| )?(?=\S)")
 _IDENTIFIER = re.compile(IDENTIFIER)
 _YEAR = re.compile(r"(?<![\w/-])(?:1[5-9]|20)\d\d[a-z]?(?![\w/])")
-AUTHORS_FIRST = re.compile(
+_AUTHORS_FIRST = re.compile(
     r"(?:[^\W\da-z][\w'’-]+(?: [\w'’-]+)?,? [A-Z]{1,2}[.,]|(?:[A-Z]\.[ -]?){1,3}[^\W\da-z]\w)"
 )
 _LEGAL = re.compile(r" v\.? |§|\bU\.S\.C\b|\bIn re ")
@@ -67,7 +67,8 @@ def find_sections(markup: Markup) -> tuple[list[Section], list[Draft]]:
                 if footnotes and passage.kind is BlockKind.CODE and footnotes[-1].start == passage.start:
                     footnotes[-1].code = footnotes[-1].code or passage.span  # indented too little to belong
                 current = _follow(markup, passage, current, sections, strays)
-    strays.drafts = _stray_entries(markup, strays.drafts)
+    has_list = any(draft.label for section in sections for draft in section.drafts)
+    strays.drafts = _stray_entries(markup, strays.drafts, has_list=has_list)
     for section in [*sections, strays]:
         _count_as_rendered(section.drafts)
     return [*sections, strays], footnotes
@@ -87,7 +88,7 @@ def names_a_source(markup: Markup, draft: Draft) -> bool:
         return True
     if not _YEAR.search(text) or _LEGAL.search(text):  # legal citations have their own reader
         return False
-    return not draft.is_footnote or bool(AUTHORS_FIRST.match(text) or re.match(r'[^.]{0,80}[.,] ["“]', text))
+    return not draft.is_footnote or bool(_AUTHORS_FIRST.match(text) or re.match(r'[^.]{0,80}[.,] ["“]', text))
 
 
 def source_links(markup: Markup, draft: Draft) -> list[str]:
@@ -142,7 +143,7 @@ def _paragraph_drafts(markup: Markup, passage: Passage, start: int) -> Iterator[
     if not labelled:
         lines = [line.span() for line in re.compile(r".+").finditer(shown, start, passage.end)]
         if len(lines) > 1 and all(
-            AUTHORS_FIRST.match(shown, *ln) and _YEAR.search(shown, *ln) for ln in lines
+            _AUTHORS_FIRST.match(shown, *ln) and _YEAR.search(shown, *ln) for ln in lines
         ):
             yield from (Draft(*line, markup.span(*line)) for line in lines)
         else:
@@ -190,7 +191,7 @@ def _is_reference(markup: Markup, draft: Draft) -> bool:
     """Whether it reads as a scholarly reference: authors first, and a year."""
     shown = markup.shown
     return bool(
-        AUTHORS_FIRST.match(shown, draft.start, draft.end) and _YEAR.search(shown, draft.start, draft.end)
+        _AUTHORS_FIRST.match(shown, draft.start, draft.end) and _YEAR.search(shown, draft.start, draft.end)
     )
 
 
@@ -201,27 +202,35 @@ def is_entry(markup: Markup, draft: Draft) -> bool:
     if draft.is_item or _is_reference(markup, draft):
         return True
     text = markup.shown[draft.start : draft.end]
-    return bool(
-        source_links(markup, draft)
-        or _IDENTIFIER.search(text)
-        or re.search(r'\(\d{4}\w?\)[.:]|[.,] ["“]', text)
-    )
+    if _IDENTIFIER.search(text) or re.search(r'\(\d{4}\w?\)[.:]|[.,] ["“]', text):
+        return True
+    return bool(source_links(markup, draft)) and not reads_as_prose(text)
 
 
-def _stray_entries(markup: Markup, drafts: Sequence[Draft]) -> list[Draft]:
-    """Outside a source section, an entry must show what it is: by a grade, a `[1]` or an identifier."""
-    shown, text = markup.shown, markup.text
-    bracketed = [
+def reads_as_prose(text: str) -> bool:
+    """Whether it is a sentence that happens to hold a link, and not a reference."""
+    plain = sum(word.islower() and word.isalpha() for word in text.split())
+    return plain > 8 and not _IDENTIFIER.search(text) and not _AUTHORS_FIRST.match(text)
+
+
+def _bracketed_list(markup: Markup, drafts: Sequence[Draft]) -> list[Draft]:
+    """`[1] Author…` lines with no heading, as against table notes, or sentences like "[1] shows that"."""
+    text = markup.text
+    found = [
         draft
         for draft in drafts
         if draft.label_span
-        and draft.label_span.of(text).startswith("[")
-        and text[draft.label_span.end - 1] == "]"
+        and text[draft.label_span.start] + text[draft.label_span.end - 1] == "[]"
+        and not re.match(r"[a-z]+ ", markup.shown[draft.start : draft.start + 20])
     ]
-    restarts = len({draft.label for draft in bracketed}) < len(bracketed) * 0.7
-    if restarts or 2 * sum(names_a_source(markup, draft) for draft in bracketed) < len(bracketed):
-        bracketed = []
-    kept = set(bracketed)
+    restarts = len({draft.label for draft in found}) < len(found) * 0.7
+    return [] if restarts or 2 * sum(names_a_source(markup, draft) for draft in found) < len(found) else found
+
+
+def _stray_entries(markup: Markup, drafts: Sequence[Draft], *, has_list: bool) -> list[Draft]:
+    """Outside a source section, an entry must show what it is: by a grade, a `[1]` or an identifier."""
+    shown = markup.shown
+    kept = set() if has_list else set(_bracketed_list(markup, drafts))
     for draft in drafts:
         if GRADE.match(shown, draft.start, draft.end) and is_graded(markup, draft):
             dated = draft.label and re.search(r'(?i)retrieved|["“]', shown[draft.start : draft.end])
@@ -232,7 +241,7 @@ def _stray_entries(markup: Markup, drafts: Sequence[Draft]) -> list[Draft]:
             and _is_reference(markup, draft)
             and _IDENTIFIER.search(shown, draft.start, draft.end)
         ):
-            draft.label = None
+            draft.label = draft.label_span = None
             kept.add(draft)
     return [draft for draft in drafts if draft in kept]
 

@@ -73,6 +73,7 @@ def is_footnote_call(markup: Markup, marker: Marker, *, among_footnotes: bool) -
 def _bracketed(markup: Markup) -> Iterator[Marker]:
     shown = markup.shown
     previous: Marker | None = None
+    shape: Shape
     for found in _MARKER.finditer(shown):
         start, end = found.span()
         if markup.is_literal(start):

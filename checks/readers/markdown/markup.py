@@ -72,7 +72,11 @@ class Markup:
 
     def span(self, start: int, end: int) -> Span:
         """Where a stretch of the shown text was typed."""
-        return Span(self.typed_at(start), self.typed_at(end - 1) + 1)
+        following = bisect_right(self.shown_starts, start)
+        shift = self.typed_starts[following - 1] - self.shown_starts[following - 1]
+        if following < len(self.shown_starts) and end > self.shown_starts[following]:
+            return Span(start + shift, self.typed_at(end - 1) + 1)
+        return Span(start + shift, end + shift)
 
     def field(self, start: int, end: int) -> Field:
         return Field(squeeze(self.shown[start:end]), self.span(start, end), Syntax.MARKDOWN)

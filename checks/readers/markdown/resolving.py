@@ -27,11 +27,12 @@ def choose_entries(markup: Markup, sections: Sequence[Section], *, held: bool) -
         standard = [section for section in sections if "source" in section.title and section.drafts]
         standard = [s for s in standard if any(draft.label for draft in s.drafts)] or standard
         standard = standard or [s for s in sections if any(names_a_source(markup, d) for d in s.drafts)]
+    held_sections = set(standard)
     for section in sections:
         numbered = any(draft.label for draft in section.drafts)
         entries = []
         for draft in section.drafts:
-            if section in standard:
+            if section in held_sections:
                 loose = (draft.is_item or not numbered) and is_entry(markup, draft)
                 draft.held = bool(
                     draft.label or loose or (is_graded(markup, draft) and is_entry(markup, draft))
@@ -40,8 +41,16 @@ def choose_entries(markup: Markup, sections: Sequence[Section], *, held: bool) -
                 draft.label = None  # markers mean the graded list, not a list of related documents
             if draft.held or draft.label or is_entry(markup, draft):
                 entries.append(draft)
+        # A page that is titled "Sources" or "References" may be about them, and list none.
+        is_title = section.level == 1 and section.heading == markup.passages[0].span
+        if is_title and section not in held_sections and not _mostly_sources(markup, section.drafts):
+            entries = []
         section.drafts = entries
     return bool(graded)
+
+
+def _mostly_sources(markup: Markup, drafts: Sequence[Draft]) -> bool:
+    return 2 * sum(is_entry(markup, draft) for draft in drafts) >= len(drafts)
 
 
 class Numbering:

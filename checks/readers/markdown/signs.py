@@ -35,7 +35,7 @@ _HEADING = re.compile(
 _DOI_OR_ARXIV = re.compile(r"\.(?:(?<=\b10\.)\d{4,9}/|(?<=[:/ ]\d{4}\.)\d{4}|(?<=arxiv\.)org/)")
 _QUOTE_LINES = re.compile(r"\n {0,8}>.*(?:\n.+)*+")
 _CREDIT = re.compile(
-    r"(?:[\n>] ?(?:--? |[—–―~]|\W{0,2}[Ss]ource)|[.!?\"”*_] (?:[—–―]|--)).{0,200}?(?:\]|://)"
+    r"(?:[\n>] ?\\?(?:--? |[—–―~]|\W{0,2}[Ss]ource)|[.!?\"”*_] (?:[—–―]|--)).{0,200}?(?:\]|://)"
 )
 _LINK_AFTER_QUOTE = re.compile(r"""["”»][.,*_]{0,3}\s{0,4}(?:\(|[—–―]|--? )[^\n"]{0,70}?(?:\[|://)""")
 _QUOTE_AFTER_LINK = re.compile(

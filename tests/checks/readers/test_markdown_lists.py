@@ -53,8 +53,11 @@ def test_every_style_of_list_is_read(project, sources):
         "<sup>[1]</sup><sup>[2]</sup>",
         f"[[1]]({A}) [[2]](#b)",
         "[1, p. 4] [2]",
-    ]
-    + ["\\[1\\] \\[2\\]", "[1] and its guide[2]", "[1] and so on<sup>2</sup>", "[1] [2](#b)"],
+        "\\[1\\] \\[2\\]",
+        "[1] and its guide[2]",
+        "[1] and so on<sup>2</sup>",
+        "[1] [2](#b)",
+    ],
 )
 def test_every_style_of_marker_cites(project, markers):
     assert check(project, f"Both are kept {markers}.{LIST}").findings == []
@@ -72,10 +75,22 @@ def test_every_style_of_marker_cites(project, markers):
         "Prado [2014]",
         "`a [7]`",
         "$x [7]$",
-    ]
-    + ["[text][02]", "grid[i][7]", "[^a-z]", "the regex [^abq]", "[^xy]+", "<!-- [7] -->", "![a [7]](a.png)"]
-    + ["<code>[7]</code>", "x = [7]", "\\[7\\]", "m<sup>3</sup>", "[see [7] there](https://example.com/a)"]
-    + ["\n\n```\n[7]\n```\n\n", "\n\n    [7]\n\n", "\n\n<pre>\n[7]\n</pre>\n\n"],
+        "[text][02]",
+        "grid[i][7]",
+        "[^a-z]",
+        "the regex [^abq]",
+        "[^xy]+",
+        "<!-- [7] -->",
+        "![a [7]](a.png)",
+        "<code>[7]</code>",
+        "x = [7]",
+        "\\[7\\]",
+        "m<sup>3</sup>",
+        "[see [7] there](https://example.com/a)",
+        "\n\n```\n[7]\n```\n\n",
+        "\n\n    [7]\n\n",
+        "\n\n<pre>\n[7]\n</pre>\n\n",
+    ],
 )
 def test_lookalikes_are_not_markers(project, lookalike):
     assert check(project, f"Kept [1][2]. Then {lookalike} follows.{LIST}").findings == []
@@ -92,6 +107,7 @@ def test_lookalikes_are_not_markers(project, lookalike):
         f"````\n```\n[^a]: {A}\n## Sources\n1. **[T9/S1]** x\n```\n````\n",
         f"---\nsources: '[^a]'\n---\n<!--\n[^a]: {A}\n-->\n",
         "- **[T1/S1]** is the best grade\n\n1. **[T2/S2]** comes next\n",
+        "# Sources\n\nA source feeds the pipeline.\n\nPick [3].\n\n1. Open [the page](gone.md)\n2. Save\n",
         "Get [the app](https://example.com/app?utm_source=readme).",
     ],
 )
@@ -102,6 +118,10 @@ def test_documents_that_cite_nothing_are_left_alone(project, text):
 
 def test_prices_do_not_hide_a_marker(project):
     assert check(project, f"It costs US$5 [1] or US$9 [2].{LIST}").findings == []
+
+
+def test_a_paragraph_may_open_with_a_marker(project):
+    assert check(project, f"[1] found this in 2020.\n\n[2] Measured it in 2021.{LIST}").findings == []
 
 
 def test_a_plain_list_needs_no_markers(project):
@@ -194,11 +214,11 @@ def test_positions_survive_any_text_before_them(project):
         "\nw",
     ]
     chance = random.Random(4)
-    texts = {
-        f"{n}.md": f"{chance.choice(['', '> ', '- ', '# '])}A {' '.join(chance.choices(pieces, k=8))} [7]\n\n[1][2]."
-        + LIST
-        for n in range(150)
-    }
+    lines = (
+        f"{chance.choice(['', '> ', '- ', '# '])}A {' '.join(chance.choices(pieces, k=8))}"
+        for _ in range(150)
+    )
+    texts = {f"{n}.md": f"{line} [7]\n\n[1][2].{LIST}" for n, line in enumerate(lines)}
     findings = project.write(texts).check().findings
     assert [underlined(texts[f["path"]], f) for f in findings] == ["[7]"] * len(texts)
 
@@ -286,6 +306,12 @@ def test_a_faulty_ignore_silences_nothing_and_says_so(project, comment, said):
     checked = check(project, f"<!-- citewarden-ignore {comment} -->\nKept [1][2][3].{LIST}")
     assert checked.rules == ["invalid-ignore", "undefined-citation"]
     assert said in checked.findings[0]["message"]
+
+
+def test_an_ignore_may_stand_above_a_link_definition(project):
+    text = "## Sources\n\n1. [Old]\n2. [Older]\n\n[old]: a.md\n\n"
+    text += "<!-- citewarden-ignore dead-link: moved -->\n[older]: b.md\n"
+    assert [(f["rule"], f["line"]) for f in check(project, text).findings] == [("dead-link", 6)]
 
 
 def test_ordinary_documents_have_one_real_fault(project, corpora):

@@ -31,7 +31,8 @@ def check(project, text, *arguments):
             "   Note: Compared with the manual, and still right."
         ),
         document(
-            f'**[T3/S3]** Example Engineering. "Our export queue". Queue Summit 2025.\n   Published 2025-09-30. {READ}'
+            f'**[T3/S3]** Example Engineering. "Our export queue". Queue Summit 2025.'
+            f"\n   Published 2025-09-30. {READ}"
             " https://engineering.example.com/blog/queue\n\n   One company's design."
         ),
         document(

@@ -1,0 +1,98 @@
+"""Checking Markdown offline, as a whole process: against two linters, and at ten times the size."""
+
+import json
+import random
+import shutil
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.harness import CITEWARDEN, Row, corpora, peer, seconds, slow_down, speed_up
+
+_LINK_RULES = ("MD011", "MD034", "MD042", "MD051", "MD052", "MD053")
+_VALE_RULE = "extends: existence\nmessage: Leftover token\nlevel: error\ntokens: [oaicite]\n"
+_VOCABULARY = (
+    "account archive backup copy customer export limit month plan policy queue record region request"
+)
+
+
+def measure() -> Iterator[Row]:
+    with TemporaryDirectory() as scratch:
+        root = Path(scratch)
+        yield from _scaling(root)
+        one = _folder(root / "one", [_research_note(0, 20)])
+        bare = seconds([sys.executable, "-c", "pass"], runs=9)
+        yield slow_down("check, one Markdown file", _check(one, runs=9), "python -c pass", bare, 8)
+
+        dense = _folder(root / "dense", [_research_note(seed, 40) for seed in range(300)])
+        work = "check, 300 documents with 12,000 sources"
+        yield speed_up(work, _check(dense), "markdownlint-cli2", _markdownlint(dense), 10)
+
+        ordinary = shutil.copytree(corpora() / "ordinary-docs/rust-rfcs", root / "ordinary")
+        work, ours = "check, 636 ordinary documents", _check(ordinary)
+        yield speed_up(work, ours, "markdownlint-cli2", _markdownlint(ordinary), 15)
+        yield speed_up(work, ours, "vale", _vale(ordinary), 2)
+
+
+def _scaling(root: Path) -> Iterator[Row]:
+    short = _research_note(0, 2)
+    inputs: dict[str, Callable[[int], list[str]]] = {
+        "files": lambda times: [_research_note(seed, 20) for seed in range(50 * times)],
+        "sources in one file": lambda times: [_research_note(0, 1000 * times)],
+        "markers on one line": lambda times: ['it says "kept for a month" [1] and ' * 2000 * times + short],
+        "brackets in a run": lambda times: ["[" * 100_000 * times + "]" * 100_000 * times + short],
+    }
+    for name, texts in inputs.items():
+        small, large = (_check(_folder(root / f"{name} {times}", texts(times)), runs=1) for times in (1, 10))
+        yield slow_down(f"check, ten times the {name}", large, "a tenth of it", small, 12)
+
+
+def _research_note(seed: int, sources: int) -> str:
+    chance = random.Random(seed)
+
+    def some(count: int) -> str:
+        return " ".join(chance.choices(_VOCABULARY.split(), k=count))
+
+    body, entries = [], []
+    for number in range(1, sources + 1):
+        statement = f'The guide says "{some(8)}"' if number % 5 == 0 else f"Each {some(14)}"
+        body.append(f"{statement} [{number}]." + ("\n\n" if number % 3 == 0 else " "))
+        entries.append(
+            f'{number}. **[T1/S1]** Example Docs. "{some(4).title()}". Published 2025-10-01.\n'
+            f"   Retrieved 2026-01-20. https://docs.example.com/{seed}/{number}\n"
+        )
+    return f"# Findings\n\n{''.join(body)}\n\n## Sources\n\n{''.join(entries)}"
+
+
+def _folder(folder: Path, texts: list[str]) -> Path:
+    folder.mkdir()
+    for number, text in enumerate(texts):
+        (folder / f"{number}.md").write_text(text)
+    return folder
+
+
+def _check(folder: Path, runs: int = 3) -> float:
+    cache = folder.with_name("cache")
+    return seconds(
+        [CITEWARDEN, "check", "--offline", "--today", "2026-01-25"],
+        cwd=folder,
+        environment={"CITEWARDEN_CACHE_DIR": str(cache)},
+        runs=runs,
+        before=lambda: shutil.rmtree(cache, ignore_errors=True),
+    )
+
+
+def _markdownlint(folder: Path) -> float:
+    settings = folder.with_name("links.markdownlint.json")
+    settings.write_text(json.dumps({"default": False} | dict.fromkeys(_LINK_RULES, True)))
+    return seconds([peer("markdownlint-cli2"), "--config", settings, "**/*.md"], cwd=folder, runs=1)
+
+
+def _vale(folder: Path) -> float:
+    style = folder.with_name("styles") / "One"
+    style.mkdir(parents=True)
+    (style / "Residue.yml").write_text(_VALE_RULE)
+    settings = folder.with_name("vale.ini")
+    settings.write_text("StylesPath = styles\n\n[*.md]\nBasedOnStyles = One\n")
+    return seconds([peer("vale"), "--config", settings, "."], cwd=folder)
