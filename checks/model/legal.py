@@ -1,14 +1,15 @@
 """Citations to cases, to enacted law and to legal writing."""
 
 import re
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from typing import Any, NamedTuple, Self, cast
 
 from checks.model.citations import Citation, Claim, Kind
-from checks.model.spans import Field, Fix, Span
+from checks.model.documents import Document
+from checks.model.spans import Field, Span
 
 
 class Form(StrEnum):
@@ -39,7 +40,6 @@ class Fault(NamedTuple):
     status: FormatStatus
     span: Span
     message: str
-    fix: Fix | None = None
 
 
 class Reference(NamedTuple):
@@ -57,7 +57,9 @@ class Reference(NamedTuple):
     @property
     def span(self) -> Span:
         """From the volume to the first page."""
-        return Span(self.volume.span.start, (self.page or self.reporter).span.end)
+        return Span(
+            min(self.volume.span.start, self.reporter.span.start), (self.page or self.reporter).span.end
+        )
 
     @property
     def pin_pages(self) -> list[range]:
@@ -77,6 +79,7 @@ class LegalCitation(Citation):
     authority: Self | None = None  # the full citation that a short form stands for, if there is one
     year: Field | None = None
     faults: tuple[Fault, ...] = ()
+    parentheticals: str = ""  # those that follow its span, as written
     # Deferred, because only look-ups and reviews read claims, and finding them costs more than the rest.
     find_claims: Callable[["LegalCitation"], tuple[Claim, ...]] = lambda _: ()
     claims: tuple[Claim, ...] = field(
@@ -129,7 +132,13 @@ class CaseCitation(LegalCitation):
     docket: Field | None = None
     court: Field | None = None  # as written: "9th Cir.", "S.D.N.Y."
     implied_court: str | None = None  # where the reporter leaves no doubt: "U.S."
-    separate_opinion: bool = False  # it says that it cites a dissent or a concurrence
+
+    @property
+    def separate_opinion(self) -> bool:
+        """Whether it says that it cites a dissent or a concurrence."""
+        return (
+            re.search(r"dissent|concurr|\b(?:dis|conc)\.\s+opn|opinion\s+of", self.parentheticals) is not None
+        )
 
     @property
     def is_complete(self) -> bool:
@@ -232,6 +241,11 @@ class SecondaryCitation(LegalCitation):
         if self.form is not Form.FULL:
             components["shortForm"] = self.form.value
         return components
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class WordDocument(Document):
+    note_marks: Mapping[int, int]  # from the start of each footnote or endnote, to where the text calls it
 
 
 def _value(part: Field | None) -> str | None:

@@ -1,0 +1,25 @@
+"""What the readers of Word and PDF files share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from checks.model.citations import Convention
+from checks.model.documents import SourceFile, Unreadable
+
+MAX_FILE_BYTES = 100_000_000
+
+
+@contextmanager
+def reading(file: SourceFile) -> Iterator[None]:
+    """Makes a failure block only where the file is known to be a filing, so that a brochure blocks nobody."""
+    try:
+        if len(file.data) > MAX_FILE_BYTES:
+            raise Unreadable(f"This file is over the limit of {MAX_FILE_BYTES // 10**6} MB. Split it.")
+        if file.data.startswith(b"version https://git-lfs"):
+            raise Unreadable(
+                "This is a Git LFS pointer, not the file itself, so its citations were not read."
+            )
+        yield
+    except Unreadable as error:
+        error.blocking = file.named or Convention.LEGAL in file.held_to
+        raise

@@ -1,0 +1,191 @@
+"""Full citations to cases, and the short forms that name a reporter."""
+
+import re
+from typing import NamedTuple
+
+from checks.model.legal import CaseCitation, Form, Medium, Reference
+from checks.model.spans import Field
+from checks.readers.legal.courts import court_named
+from checks.readers.legal.names import Name, name_before
+from checks.readers.legal.prose import new_span, plain
+from checks.readers.legal.references import (
+    COURT_AND_YEAR,
+    court_and_year_at,
+    hyphenated_reference_at,
+    reference_at,
+    reports_the_supreme_court,
+    with_parallels,
+)
+from checks.readers.legal.scanner import Mention, Scanner
+from checks.readers.legal.tier_one import faults_of
+from checks.readers.legal.vocabulary import Publication, series_of
+
+_DOCKET_NUMBER = r"(?=[^\s,]{0,20}\d)[\w:.–/-]++(?:\s(?:Civ|Cr|CV|CR|C|CIV|Crim|MD)\.?\s[\d-]++)?(?:\s?\([A-Z/-]{2,9}+\)){0,2}+"
+_DOCKET = rf"(?P<docket>(?:[A-Z][A-Za-z.]{{0,6}}+\s++){{0,2}}{_DOCKET_NUMBER}(?:(?:,|\s&|\sand)\s++\d++-{_DOCKET_NUMBER}){{0,4}})"
+_DOCKET_LABEL = r"(?:[A-Z\d][\w.]{0,12}+\s++){0,4}?"
+DOCKET_LED = re.compile(rf"Nos?\.\s*+{_DOCKET}(?:,\s*+slip\s+op\.(?:\s++at\s++[\d-]++)?)?(?=\s*+\()")
+# What may stand between a name and its first reference.
+_LEAD_IN = re.compile(
+    rf"(?:,\s*+(?:{_DOCKET_LABEL}(?:Nos?\.?|\#)\s*+|(?=[\d:]{{1,5}}-\w)){_DOCKET}"
+    r"|,?\s*+(?<![\w.])(?:_{2,9}+|[-–—]{1,4}+)\s*+[A-Z][\w.\s]{1,14}?(?:_{2,9}+|[-–—]{1,4}+)(?:,\s*+_{2,9}+)?"
+    r"|,?\s*+supra)?"
+    rf"(?:\s*+{COURT_AND_YEAR}|\s*+\((?:La\.[^()]{{1,30}}+)\))?[\s,]*+[(\[]?\Z"
+)
+_MAY_LEAD_IN = re.compile(r"[\d_(\[—–]|--|supra")
+_LEAD_IN_STARTS = re.compile(r"[,(\[_]|supra")
+_LABEL_BEFORE_NUMBER = re.compile(rf",\s*+{_DOCKET_LABEL}\Z")
+_NOT_A_REPORTER = re.compile(
+    r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?|App\.?|Tr\.?|R\.|[A-Z]"
+)
+_WORD_FOLLOWS = re.compile(r"\s*+[^\W\d]|[,.]\d{3}|%")
+
+
+class _LeadIn(NamedTuple):
+    start: int
+    docket: Field | None = None
+    court: Field | None = None
+    year: Field | None = None
+
+
+def case_at(
+    scanner: Scanner, match: re.Match[str], publication: Publication | None
+) -> CaseCitation | Mention | None:
+    if not publication and not _looks_like_a_reporter(match["reporter"]):
+        return None
+    first, end = reference_at(scanner, match, publication)
+    if match["at"]:
+        return _short_form(scanner, first, end) if publication and first.pin_cite else None
+    citation = _full_citation(scanner, first, end, has_page=bool(match["page"]))
+    return citation if _is_convincing(scanner, citation, match, publication) else None
+
+
+def hyphenated_case_at(scanner: Scanner, match: re.Match[str]) -> CaseCitation:
+    scanner.is_legal = True
+    return _full_citation(scanner, *hyphenated_reference_at(scanner, match))
+
+
+def docketed_case_at(scanner: Scanner, match: re.Match[str]) -> CaseCitation | None:
+    """An unreported case, cited by its docket number alone."""
+    court, year, end = court_and_year_at(scanner, match.end())
+    floor = max(scanner.floor(match.start(), scanner.end), match.start() - 400)
+    label = _LABEL_BEFORE_NUMBER.search(scanner.text, max(floor, match.start() - 50), match.start())
+    if not (court and year and label):
+        return None
+    name = name_before(scanner, floor, label.start())
+    if not name or not name.is_caption:
+        return None
+    scanner.is_legal |= court_named(court.value) is not None
+    span = new_span((name.whole.span.start, end))
+    return CaseCitation(
+        **scanner.basics(span),
+        name=name.whole,
+        parties=name.parties,
+        docket=scanner.group(match, "docket"),
+        court=court,
+        year=year,
+    )
+
+
+def _full_citation(scanner: Scanner, first: Reference, end: int, *, has_page: bool = True) -> CaseCitation:
+    start = first.span.start
+    name, lead_in = _name_and_lead_in(scanner, start)
+    references, end = with_parallels(scanner, first, end)
+    court, year = lead_in.court, lead_in.year
+    if not year:
+        court, year, end = court_and_year_at(scanner, end)
+    if not year and first.medium in (Medium.DATABASE, Medium.NEUTRAL) and len(first.volume.value) == 4:
+        year = first.volume
+    reporter = first.reporter.value
+    return CaseCitation(
+        **scanner.basics(new_span((name.whole.span.start if name else start, end))),
+        name=name.whole if name else None,
+        parties=name.parties if name else (),
+        references=references,
+        docket=lead_in.docket,
+        court=court,
+        implied_court="U.S." if reports_the_supreme_court(reporter) else None,
+        year=year,
+        faults=faults_of(scanner, references, court, year, has_page=has_page),
+    )
+
+
+def _short_form(scanner: Scanner, first: Reference, end: int) -> Mention:
+    start = first.volume.span.start
+    name, _ = _name_and_lead_in(scanner, start, short=True)
+    references, end = with_parallels(scanner, first, end)
+    return Mention(Form.SHORT, new_span((start, end)), name, references)
+
+
+def _name_and_lead_in(scanner: Scanner, start: int, *, short: bool = False) -> tuple[Name | None, _LeadIn]:
+    text = scanner.text
+    floor = scanner.floor(start, scanner.end)
+    if _MAY_LEAD_IN.search(text[max(floor, start - 60) : start].rstrip()[-14:]):
+        for opening in _LEAD_IN_STARTS.finditer(text, max(floor, start - 130), start):
+            if lead_in := _LEAD_IN.match(text, opening.start(), start):
+                name = name_before(scanner, floor, lead_in.start(), short=short)
+                # A date before the volume is this citation's only in California's order, after a name.
+                if not name or (lead_in["year"] and not name.is_caption):
+                    break
+                parts = (scanner.optional(lead_in, part) for part in ("docket", "court", "year"))
+                return name, _LeadIn(lead_in.start(), *parts)
+    name = name_before(scanner, floor, start, short=short)
+    if name and not name.is_caption and not short and "," not in text[name.whole.span.end : start]:
+        name = None
+    return name, _LeadIn(start)
+
+
+def _looks_like_a_reporter(written: str) -> bool:
+    return ("." in written or written[-1] in "dh" and written[-2:-1].isdigit()) and len(written) < 60
+
+
+def _is_convincing(
+    scanner: Scanner, citation: CaseCitation, match: re.Match[str], publication: Publication | None
+) -> bool:
+    """Whether this is a citation at all, and not "3 Day 5" or "12 Mar. 2020". Notes the unmistakable ones."""
+    captioned = len(citation.parties) == 2 or (citation.name is not None and _has_procedure(citation.name))
+    dated = citation.year is not None and citation.year != citation.references[0].volume
+    court = citation.court is not None and court_named(citation.court.value) is not None
+    written = match["reporter"]
+    if not publication:
+        has_series = bool(series_of(plain(written))[1])
+        sure = (captioned and (court or has_series)) or (court and has_series)
+        convincing = sure or (captioned and dated)
+        convincing = convincing and bool(match["page"]) and not _NOT_A_REPORTER.fullmatch(written)
+    elif not match["page"]:
+        sure = convincing = captioned and dated
+    else:
+        abbreviated = "." in written or not written.isalpha()
+        sure = (captioned and (dated or abbreviated)) or (dated and (abbreviated or court))
+        sure = sure or _stands_alone(scanner, citation, match, publication)
+        convincing = sure or captioned or dated or _may_stand_alone(match, publication)
+    scanner.is_legal = scanner.is_legal or (sure and convincing)
+    return convincing
+
+
+def _has_procedure(name: Field) -> bool:
+    return name.value.lower().startswith(("in re", "ex parte", "matter of", "in the matter", "estate of"))
+
+
+def _stands_alone(
+    scanner: Scanner, citation: CaseCitation, match: re.Match[str], publication: Publication
+) -> bool:
+    """Whether a reference with no name and no date could be nothing else."""
+    volume, page = match["volume"], match["page"]
+    if publication.medium is Medium.DATABASE:
+        return len(volume) == 4 and len(page) > 3
+    if publication.name in ("U.S.", "S. Ct."):
+        exact = plain(match["reporter"]).count(".") == 2 and len(volume) < 4 and len(page) < 5
+        closed = not _WORD_FOLLOWS.match(scanner.text, citation.span.end)
+        return exact and closed and int(volume) > 50
+    return len(citation.references) > 1 or (publication.name[-1] in "dhx" and "." in match["reporter"])
+
+
+def _may_stand_alone(match: re.Match[str], publication: Publication) -> bool:
+    """Whether it is worth keeping in a document that cites law elsewhere."""
+    written = match["reporter"]
+    if publication.medium is not Medium.REPORTER:
+        return len(match["volume"]) == 4
+    if len(match["volume"]) == 4 or _NOT_A_REPORTER.fullmatch(written):
+        return False
+    is_word = written.isalpha() and publication.scope != "scotus_early"
+    return not is_word or written in ("Iowa", "Ohio", "Utah", "Idaho", "NLRB")

@@ -1,0 +1,70 @@
+"""One pass through a document: find the anchors that citations hang on, then read each in order."""
+
+import re
+from collections.abc import Callable
+from operator import itemgetter
+
+from checks.model.citations import Kind
+from checks.model.documents import Document
+from checks.model.legal import LegalCitation
+from checks.readers.legal import cases, court_rules, references, secondary, short_forms, statutes
+from checks.readers.legal.scanner import Mention, Scanner
+from checks.readers.legal.vocabulary import code_named
+
+_DECIMAL = re.compile(r"\.\d\d")
+
+Reader = Callable[[Scanner, re.Match[str]], LegalCitation | Mention | None]
+
+
+def _after_a_volume(scanner: Scanner, match: re.Match[str]) -> LegalCitation | Mention | None:
+    publication = references.publication_at(match)
+    if match["section"] or _DECIMAL.match(scanner.text, max(0, match.end("page"))):
+        publication = code_named(match["reporter"]) or publication  # "CMR" is a reporter and a code
+    if not publication or publication.kind is Kind.CASE:
+        return None if match["section"] else cases.case_at(scanner, match, publication)
+    if publication.kind is Kind.SECONDARY:
+        return secondary.journal_at(scanner, match, publication)
+    return statutes.titled_provision_at(scanner, match, publication)
+
+
+def _before_a_section(scanner: Scanner, match: re.Match[str]) -> LegalCitation | None:
+    return statutes.provision_before(scanner, match) or secondary.treatise_before(scanner, match)
+
+
+# Every pattern starts with a fixed character or a digit, and looks a bounded distance ahead.
+_ANCHORS: tuple[tuple[re.Pattern[str], Reader], ...] = (
+    (references.VOLUME_LED, _after_a_volume),
+    (references.HYPHENATED, cases.hyphenated_case_at),
+    (references.TAX_COURT, cases.hyphenated_case_at),
+    (cases.DOCKET_LED, cases.docketed_case_at),
+    (re.compile("§(?<!§§)"), _before_a_section),
+    (re.compile(r"section(?=s?\s++\d)"), statutes.provision_before),
+    (re.compile(r"Sec(?=(?:tions?|\.)\s++\d)"), statutes.provision_before),
+    (statutes.SIGNLESS, statutes.signless_provision_at),
+    (statutes.PUBLIC_LAW, statutes.public_law_at),
+    (court_rules.RULE, court_rules.rule_at),
+    (court_rules.CONSTITUTION, court_rules.constitution_at),
+    (secondary.RESTATEMENT, secondary.restatement_at),
+    (secondary.DICTIONARY, secondary.dictionary_at),
+    (secondary.REPORT, secondary.report_at),
+    (short_forms.ID, short_forms.id_at),
+    (short_forms.SUPRA, short_forms.supra_at),
+)
+
+
+def extract(document: Document, expected: bool = False) -> list[LegalCitation]:
+    """A document's legal citations, in order. Unless they are `expected`, one must be unmistakable."""
+    scanner = Scanner(document)
+    anchors = [
+        (match.start(), match, read) for pattern, read in _ANCHORS for match in pattern.finditer(scanner.text)
+    ]
+    anchors.sort(key=itemgetter(0))
+    found = []
+    for start, match, read in anchors:
+        if start >= scanner.end and (item := read(scanner, match)):
+            found.append(item)
+            scanner.end = item.span.end
+    if not (expected or scanner.is_legal):
+        return []
+    scanner.citations = short_forms.Resolver(scanner, found).citations()
+    return scanner.citations

@@ -1,0 +1,223 @@
+"""Reads a case name backwards from its citation, and stops where the sentence around it begins."""
+
+import re
+from enum import Enum, auto
+from functools import lru_cache
+from typing import NamedTuple
+
+from checks.model.spans import Field
+from checks.readers.legal.prose import Prose, plain
+from checks.readers.legal.vocabulary import name_abbreviations
+
+_REACH = 480  # characters: any name that is cited in practice, with the padding of a typed page
+
+_SIGNALS = "see cf compare contra accord also but eg id ibid supra citing quoting"
+_NEVER_IN_A_NAME = frozenset(
+    f"""{_SIGNALS} accordingly additionally after again against although applying as because before besides
+    both cases citation cite consequently consider construing despite discussing distinguishing during either
+    even finally following from further furthermore given hence here however if in indeed instead interpreting
+    is it later lastly like likewise meanwhile moreover neither nevertheless nor notably once or our overruling
+    page pages passim per perhaps quoted rather read recently relying similarly since so still such than that then
+    there therefore these this those though through thus to today under unless unlike until upon using when
+    whereas where whether which while with yet at on by and for post ante authorities""".split()  # noqa: SIM905
+)
+_SIGNAL_WORDS = frozenset(_SIGNALS.split())
+_LINKS = frozenset(
+    "& of the for and ex rel. rel et al. al ux. de del la las los le du di da y van von der den on behalf "  # noqa: SIM905
+    "d/b/a f/k/a a/k/a re parte".split()
+)
+_LINKS_OF_A_DEFENDANT = frozenset("in a an as at by to through his her its etc. other".split())  # noqa: SIM905
+_AFTER_A_COMMA = frozenset(
+    "dept inc llc llp lllp lp ltd na pc pa pllc plc sa ag fsb jr sr co corp et ex ii iii incorporated local".split()  # noqa: SIM905
+)
+_ORDINARY_WORDS = frozenset(
+    "act age aid all bar due fee god law one out pay tax two use war way you it so us id ii iii iv vi vii ix "  # noqa: SIM905
+    "xi inc llc llp".split()
+)
+_HYPHENS = ("-", "\xad")
+_OPENER = re.compile(r".*[(\[“\"‘—–;:|](?=[^\W\da-z])")
+_VERSUS = re.compile(r"(?s:.*)\s(vs?\.|vs?(?=\s)|versus(?=\s))|(?s:.*)\s(V[sS]?\.)\s")
+_PROCEDURE = re.compile(
+    r"(?:In\s+[Rr]e:?|IN\s+RE|Ex\s+[Pp]arte|(?:In\s+(?:the\s+)?)?(?:Matter|Interest)\s+of"
+    r"|(?:Estate|Marriage|Application|Petition|Adoption|Guardianship|Conservatorship|Appeal)\s+of)\s+"
+)
+_INTRODUCES_A_NAME = re.compile(
+    r"(?:[.;(\[”\")]|\b(?:[Ss]ee|also|generally|[Ii]n|[Aa]ccord|citing|quoting|[Cc]ompare|with|[Uu]nder|g\.,))\s*\Z"
+)
+_NOT_A_PARTY = re.compile(
+    r"\b(?:Courts?|Circuit|Amendment|Act|Clause|Constitution|Congress|Code|Rules?|Section|Judge|Justice|Opinion"
+    r"|Report(?:ed|s)?|Affirmed|Reversed|Vacated|Cert|Aff|Rev|Note|Annot|Board|Commission|Appeals?|Order|\d+)\b"
+)
+
+
+class Name(NamedTuple):
+    whole: Field
+    parties: tuple[Field, ...]
+    is_caption: bool  # it has a "v." or an "In re", so it is certainly a case's name
+
+
+class _Role(Enum):
+    WORD = auto()
+    NUMBER = auto()
+    LINK = auto()
+    BEFORE_COMMA = auto()
+    FULL_STOP = auto()  # the end of a sentence, or an abbreviation that we do not know
+    OUTSIDE = auto()
+
+
+_WORD, _NUMBER, _LINK, _BEFORE_COMMA, _FULL_STOP, _OUTSIDE = _Role
+
+
+def name_before(prose: Prose, floor: int, end: int, *, short: bool = False) -> Name | None:
+    """The name that ends at `end`. A short form may give one party alone, anywhere in a sentence."""
+    text = prose.text
+    floor = max(floor, end - _REACH)
+    end = floor + len(text[floor:end].rstrip().rstrip(",").rstrip())
+    if end == floor:
+        return None
+    if (versus := _VERSUS.match(text, floor, end)) and _is_one_party(text[versus.end() : end], short):
+        first_end = floor + len(text[floor : versus.start(versus.lastindex or 1)].rstrip().rstrip(","))
+        start = _party_start(text, floor, first_end)
+        second = prose.field(end - len(text[versus.end() : end].lstrip()), end)
+        if start is None:
+            return Name(second, (second,), False)
+        return Name(prose.field(start, end), (prose.field(start, first_end), second), True)
+
+    if not short and (procedure := _procedure_before(text, floor, end)):
+        whole = prose.field(procedure.start(), end)
+        return Name(whole, (whole,), True)
+    start = _party_start(text, floor, end)
+    if start is None:
+        return None
+    if short and (procedure := _procedure_before(text, max(floor, start - 12), end)):
+        start = min(start, procedure.start())
+    whole = prose.field(start, end)
+    introduced = not text[floor:start].strip() or _INTRODUCES_A_NAME.search(text[floor:start].rstrip()[-12:])
+    if short or (introduced and not _NOT_A_PARTY.search(whole.value)):
+        return Name(whole, (whole,), False)
+    return None
+
+
+def _procedure_before(text: str, floor: int, end: int) -> re.Match[str] | None:
+    """The `In re` or `Estate of` that opens the name."""
+    for procedure in _PROCEDURE.finditer(text, floor, end):
+        if _is_one_party(text[procedure.end() : end], short=False):
+            return procedure
+    return None
+
+
+def _is_one_party(written: str, short: bool) -> bool:
+    tokens = written.split()
+    last = len(tokens) - 1
+    if not 0 <= last < 24 or ";" in written or written.count("(") != written.count(")"):
+        return False
+    for index, token in enumerate(tokens):
+        role, _, bare = _classify(token)
+        if role is _OUTSIDE:
+            if bare in _SIGNAL_WORDS and index:
+                return False
+            is_link = token in _LINKS_OF_A_DEFENDANT and index < last
+            is_link = is_link or (index > 0 and tokens[index - 1].endswith(_HYPHENS))
+            if token.islower() and token.rstrip(",").isalpha() and not is_link:
+                return False
+        elif role is _FULL_STOP and index < last and (short or (index == last - 1 and len(token) > 5)):
+            if not _continues_a_name(tokens[index + 1]):
+                return False
+        elif role is _LINK and token in ("and", "the") and (short or tokens[index - 1].endswith(",")):
+            return False
+    return True
+
+
+def _party_start(text: str, floor: int, end: int) -> int | None:
+    start = None
+    position = end
+    following = ""  # the token after this one
+    kept = 0
+    has_ampersand = False
+    for token in reversed(text[floor:end].rsplit(None, 16)[-16:]):
+        role, skip, bare = _classify(token)
+        previous, position = position, text.rfind(token, floor, position)
+        if role is _OUTSIDE and text[max(floor, position - 8) : position].rstrip().endswith(_HYPHENS):
+            role = _LINK  # the rest of a word that was split at a line's end
+        if role is _OUTSIDE and (following or not token.istitle() or bare in _SIGNAL_WORDS):
+            break
+        if following:
+            if role is _BEFORE_COMMA and not (has_ampersand or _follows_a_comma(following)):
+                break
+            if role is _FULL_STOP and not _continues_a_name(following):
+                break
+            if following == "the" and role is not _LINK:
+                break
+            if token == "and" and kept < 2:
+                break
+            if role is not _LINK and _ends_a_heading(text, position + len(token), previous):
+                break
+            if role is _NUMBER and text[position - 2 : position - 1] in ("", "\n", ".", "”"):
+                # A paragraph or footnote number, unless it continues "No."
+                if not text.endswith("No. ", 0, position):
+                    break
+        has_ampersand = has_ampersand or token == "&"
+        following = token
+        if role is not _LINK:
+            start = position + skip
+            kept += 1
+        if skip:
+            break
+    return start
+
+
+def _ends_a_heading(text: str, end: int, following: int) -> bool:
+    """Whether a line break parts the name from a short line in capitals or title case."""
+    if "\n" not in text[end:following]:
+        return False
+    line = text[max(0, end - 90) : end].rpartition("\n")[2].strip()
+    if line.isupper() and len(line) > 5 and line[-1].isalpha():
+        return True
+    words = [word for word in line.split() if word not in _LINKS]
+    return len(line) < 40 and line[-1:].isalpha() and not any(word.islower() or "," in word for word in words)
+
+
+def _follows_a_comma(token: str) -> bool:
+    return _classify(token)[2] in _AFTER_A_COMMA or token in ("S.", "N.", "P.", "L.")  # "S. A.", "L. P."
+
+
+def _continues_a_name(token: str) -> bool:
+    role, _, bare = _classify(token)
+    return (
+        role is _LINK or bare in _AFTER_A_COMMA or (role is _WORD and token.endswith(".") and len(bare) > 2)
+    )
+
+
+@lru_cache(maxsize=65536)
+def _classify(token: str) -> tuple[_Role, int, str]:
+    """A token's role, how many characters of punctuation precede the name in it, and its bare word."""
+    if token.rstrip(",") in _LINKS:
+        return _LINK, 0, token.rstrip(",.")
+    skip = 0
+    if not re.fullmatch(r"\([\w.&]+\),?", token) and (opener := _OPENER.match(token)):
+        skip = opener.end()
+    word = plain(token[skip:])
+    bare = word.lower().strip(",.").replace(".", "")
+    is_initials = word.isupper() and len(bare) < 4 and word not in ("SEE", "IN", "CF.", "ID.")
+    if bare in _NEVER_IN_A_NAME and not is_initials and word != "So.":
+        return _OUTSIDE, skip, bare
+    if not re.fullmatch(r"[$#]?\w[\w.,'’&/!+*@-]*|\([A-Z][\w.&]*\),?", word):
+        return _OUTSIDE, skip, bare
+    if not any(map(str.isalpha, word)):
+        return (_NUMBER if word[-1].isdigit() else _BEFORE_COMMA if word[-1] == "," else _OUTSIDE), skip, bare
+    if word.islower() and not word[0].isdigit() or re.search(r"[a-z]{3}\.\d+$", word):
+        return _OUTSIDE, skip, bare
+    if word.endswith(","):
+        return _BEFORE_COMMA, skip, bare
+    return (_FULL_STOP if word.endswith(".") and not is_abbreviation(word) else _WORD), skip, bare
+
+
+def is_abbreviation(word: str) -> bool:
+    """Whether the full stop that ends a word of a name is likely to belong to it."""
+    stem = word[:-1].lower().rpartition("-")[2].replace("’", "'")
+    if stem in _ORDINARY_WORDS or stem[-1:].isdigit():
+        return False
+    known = name_abbreviations()
+    if len(stem) < 4:
+        return len(stem) < 2 or not word.isupper() or "." in stem
+    return "." in stem or stem in known or stem.removesuffix("s") in known or not re.search("[aeiouy]", stem)

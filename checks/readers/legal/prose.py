@@ -1,0 +1,83 @@
+"""A document's prose as the extractor reads it: the same offsets, with markup out of the way."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable
+from functools import partial
+from html import unescape
+from typing import cast
+
+from checks.model.documents import Block, Document
+from checks.model.spans import Field, Span, Syntax
+
+# Counts as a space to every pattern, and is left out of every value.
+GAP = "\x1f"
+
+_MARKUP = re.compile(
+    r"[*_\[\]<>&\\](?:"
+    r"(?<=\*)(?<!at\s\*)(?<!\d,\s\*)(?<!\d[-–]\*)\*?\d{1,5}+(?=\s)(?!\s++(?:[A-Z][A-Za-z]{0,5}[.\d]|WL))"  # star page
+    r"|(?<=\*)(?<!at\s\*)(?<!\d,\s\*)(?<!\d[-–]\*)(?<!at\s\\\*)(?<!\d,\s\\\*)\*{0,2}"
+    r"|(?<=\*)\*{0,2}+(?![\d*])"
+    r"|(?<=_)(?<![^\W_]_)(?<!__)_?(?=[^\W_]|[*“\"])|(?<=[^\s_]_)_?(?!\w)"
+    r"|(?<=\[)(?:\^[^\]\s]{1,40}+\]|(?=[^\[\]]{1,400}+\][(\[](?!\w{1,3}\))(?:[\w+.-]*+[:/#]|[^\s\])]++\])))"
+    r"|(?<=\])\((?=[\w+.-]*+[:/#])(?:[^\s()]|\([^\s()]{0,200}+\)){1,2000}+(?:\s\"[^\"\n]{0,200}+\")?\)"
+    r"|(?<=<)/?(?:i|em|b|strong|u|cite|span|a|br)\b[^<>\n]{0,500}+>"
+    r"|(?<=\n>)[ >]*+|(?<=\n\s>)|(?<=\n\s\s>)|(?<=\n\s\s\s>)"
+    r"|(?<=&)(?P<entity>\w{2,6}|#\w{2,6});"
+    r"|(?<=\\)(?=[^\w\s]|[_\n]))"
+)
+_SPLIT_WORD = re.compile(r"\xad ?|(?<=[a-z])- (?!and |or |to )(?=[a-z])|(?<=\w)(?P<hyphen>-) (?=[A-Z\d])")
+_MARKUP_SIGNS = ("*", "_", "](", "[^", "</", "\n>", " > ", "&amp;", "&nbsp;", "&sect;", "&#", "\\")
+
+# Thousands are made for one brief, and a named tuple's own constructor is several times slower.
+new_span = cast(Callable[[tuple[int, int]], Span], partial(tuple.__new__, Span))
+_new_field = cast(Callable[[tuple[str, Span, Syntax]], Field], partial(tuple.__new__, Field))
+
+
+def plain(written: str) -> str:
+    """On one line, without markup, and with the words that a line's end split made whole."""
+    squeezed = " ".join(written.replace(GAP, "").split())
+    if "\xad" in squeezed or "- " in squeezed:
+        return _SPLIT_WORD.sub(lambda split: "-" if split["hyphen"] else "", squeezed)
+    return squeezed
+
+
+class Prose:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        text = document.layout.prose
+        self.text = _MARKUP.sub(_blank, text) if any(sign in text for sign in _MARKUP_SIGNS) else text
+        self.blocks = document.layout.blocks
+        self._starts = [block.span.start for block in self.blocks]
+        self.is_markdown = document.editable and not document.path.lower().endswith(".txt")
+        self._syntax = Syntax.MARKDOWN if self.is_markdown else Syntax.PLAIN
+
+    def field(self, start: int, end: int, value: str | None = None) -> Field:
+        return _new_field((value or plain(self.text[start:end]), new_span((start, end)), self._syntax))
+
+    def group(self, match: re.Match[str], name: str) -> Field:
+        written = match[name]
+        value = written if written.isalnum() else plain(written)
+        return _new_field((value, new_span(match.span(name)), self._syntax))
+
+    def optional(self, match: re.Match[str], name: str) -> Field | None:
+        return self.group(match, name) if match[name] else None
+
+    def block_index(self, offset: int) -> int:
+        """Of the last block that starts at or before the offset; -1 where there is none."""
+        return bisect_right(self._starts, offset) - 1
+
+    def block_at(self, offset: int) -> Block | None:
+        index = self.block_index(offset)
+        return self.blocks[index] if index >= 0 else None
+
+    def floor(self, offset: int, previous_end: int) -> int:
+        """How far back a citation may look: not into another block, or another citation."""
+        index = bisect_right(self._starts, offset)
+        return max(previous_end, self._starts[index - 1] if index else 0)
+
+
+def _blank(markup: re.Match[str]) -> str:
+    if markup["entity"]:
+        return unescape(markup[0]).rjust(len(markup[0]), GAP)
+    return GAP * len(markup[0])

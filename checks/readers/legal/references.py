@@ -1,0 +1,143 @@
+"""The shape "volume, abbreviation, page", and the pin cites and parentheticals that follow it."""
+
+import re
+
+from checks.model.citations import Kind
+from checks.model.legal import Medium, Reference
+from checks.model.spans import Field
+from checks.readers.legal.courts import court_named
+from checks.readers.legal.prose import Prose, plain
+from checks.readers.legal.vocabulary import Publication, publications_named
+
+DASH = r"[-–—‑]"
+SECTION_WORD = r"(?:§\s?§?|[Ss]ections?\b|[Ss]ecs?\.|[Ss]s?\.(?=\s\d)|[Pp]arts?\b|[Pp]ts?\.)"
+_ABBREVIATION = (
+    r"[A-Z](?:[A-Za-z.'’&]++|\s\.(?=\s?\d[dt])|\s*+\d\s?(?:d|D|st|nd|rd|th)\b"
+    r"|\s++(?=[A-Z&]|of\s(?:Fed|Reg))(?!(?:Sections?|Secs?\.|Parts?|At)\s++\d|[A-Z]\d{3})(?:of\s)?|\s*+\(\d(?:st|d|nd|rd|th)\)"
+    r"){0,16}+"
+)
+# The early reporter in `5 U.S. (1 Cranch) 137`, or the publisher in `64 T.C.M. (CCH) 1`.
+_ASIDE = r"(?:\s*+\((?:\d\d?\s++)?[A-Z][A-Za-z.&\s]{1,20}+\))?"
+_PAGE = rf"(?:(?<=¶\s)\d{{1,3}}+,\d{{3}}|\d{{1,9}}+(?:-?[UB]\b|\s?[(\[][UA][)\]])?|[A-Z]\d{{2,4}}+|_{{2,9}}+|{DASH}{{2,4}}+)(?![^\W_])"
+_AFTER_THE_VOLUME = (
+    rf"(?:\s++|(?=F\.\s?[2-4S]|U\.\s?S\.|S\.\s?Ct))(?P<reporter>{_ABBREVIATION})(?=(?P<aside>{_ASIDE})\s*+,?\s*+"
+    rf"(?:(?:¶\s)?(?P<page>{_PAGE})|(?P<at>at)\s++[\d*¶p_]|(?P<section>{SECTION_WORD}|\d)|(?P<no_page>\()))"
+)
+VOLUME_LED = re.compile(
+    rf"(?P<volume>[0-9](?<![\w$§][0-9])(?<![0-9][.:/–-][0-9])[0-9]{{0,3}}+)(?:,(?=\s++(?:U\.|United)))?{_AFTER_THE_VOLUME}"
+)
+HYPHENATED = re.compile(  # 2004-Ohio-1234
+    r"[-–](?<=(?P<volume>[12]\d{3}).)(?P<reporter>Ohio|NM[A-Z]{2,4}|NC[A-Z]{2,3})[-–]\s?(?P<page>\d{1,6}+)"
+)
+TAX_COURT = re.compile(  # T.C. Memo. 2000-40
+    rf"(?P<reporter>T\.\s?C\.\s++(?:Memo\.?|Summ(?:ary|\.)\s++Op(?:inion|\.)))\s*+(?P<volume>\d{{4}}){DASH}(?P<page>\d{{1,4}}+)"
+)
+_PARALLEL = re.compile(rf"\s*+[,;]?\s*+(?P<open>[\[(])?(?P<volume>\d{{1,4}}+){_AFTER_THE_VOLUME}")
+_HYPHENATED_PARALLEL = re.compile(rf"\s*+,\s*+\d{{4}}{HYPHENATED.pattern}")
+
+_NUMBER = r"\*{0,4}+(?:\d\d,\d{3}\b|\d{1,6}+)"
+_NOTE = rf"(?:,?\s*+(?:(?:&|and)\s++)?(?:nn?|fns?)\.\s*+\d{{1,3}}+(?:{DASH}\d{{1,3}}+)?)?"
+_ONE_PIN = rf"(?:¶¶?\s*+)?{_NUMBER}(?:\s*+{DASH}{{1,2}}\s*+{_NUMBER})?+(?![^\W_n]){_NOTE}"
+# After a comma, a number is a pin cite only if it does not go on to be a volume, or a count of something.
+_CLOSED_PIN = rf"{_ONE_PIN}(?=\s*+(?:[.,;:()\]”\"—|#]|\[(?!\d\])|\Z|-\s|(?:and|&|or)\s))"
+_PIN = re.compile(
+    rf"\s*+(?:,?\s*+at\s++(?:pp?\.\s*+)?(?=[\d*¶])|,?\s*+(?=¶)|,\s*+(?:pp?\.\s*+)?(?={_CLOSED_PIN}))"
+    rf"(?P<pin>{_ONE_PIN}(?:\s*+,\s*+{_CLOSED_PIN}){{0,12}}+)"
+)
+
+_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}+\.?"
+_YEAR = r"(?P<year>(?:1[6-9]|[2-9]\d)\d\d)"
+COURT_AND_YEAR = (
+    r"[(\[]\s*+(?P<court>(?:[A-Z]|\d\d?+(?!\d))"
+    r"(?:[A-Za-z.,'’&\s—–-]|\d\d?+(?!\d)|\([A-Za-z.\s]{1,12}+\)|\[[\w.\s]{1,20}+\]){0,70}?)??"
+    rf"[\s,]*+(?:(?:decided\s|filed\s)?{_MONTH}\s*+(?:\d\d?+,?\s*+)?)?{_YEAR}"
+    r"(?:[,;]\s*+[A-Za-z][^()\[\]]{0,70}+)?\s*+[)\]]"
+)
+_COURT_AND_YEAR = re.compile(rf"\s*+,?\s*+{COURT_AND_YEAR}")
+_COURT_ALONE = re.compile(r"\s*+[(\[](?P<court>[A-Z\d][\w.\s]{1,24}+)[)\]]")
+_PROSE_WORD = re.compile(r"\b(?!of|for|the|and|en|banc|per|curiam)[a-z]{3,}\b(?!\.)")
+
+
+def publication_at(match: re.Match[str]) -> Publication | None:
+    """What the abbreviation stands for. Neutral citations share some with reporters, but count in years."""
+    found = publications_named(match["reporter"])
+    if not found and match["aside"]:
+        found = publications_named(match["reporter"] + match["aside"])
+    if len(found) < 2:
+        return found[0] if found else None
+    by_year = len(match["volume"]) == 4
+    return next((p for p in found if (p.medium is Medium.NEUTRAL) == by_year), found[0])
+
+
+def pin_cite_at(prose: Prose, position: int) -> Field | None:
+    pin = _PIN.match(prose.text, position)
+    return prose.group(pin, "pin") if pin else None
+
+
+def reference_at(
+    prose: Prose, match: re.Match[str], publication: Publication | None
+) -> tuple[Reference, int]:
+    """The reference that a match starts, and where it ends."""
+    end = match.end("page" if match["page"] else "aside")
+    page = prose.group(match, "page") if match["page"] and match["page"][0].isalnum() else None
+    pin = pin_cite_at(prose, end)
+    reporter = prose.field(*match.span("reporter"), publication and publication.name)
+    medium = publication.medium if publication else Medium.UNKNOWN
+    return Reference(prose.group(match, "volume"), reporter, page, pin, medium), pin.span.end if pin else end
+
+
+def hyphenated_reference_at(prose: Prose, match: re.Match[str]) -> tuple[Reference, int]:
+    volume, reporter, page = (prose.group(match, part) for part in ("volume", "reporter", "page"))
+    if known := publications_named(reporter.value):
+        reporter = reporter._replace(value=known[0].name)
+    pin = pin_cite_at(prose, match.end())
+    return Reference(volume, reporter, page, pin, Medium.NEUTRAL), pin.span.end if pin else match.end()
+
+
+def with_parallels(prose: Prose, first: Reference, end: int) -> tuple[tuple[Reference, ...], int]:
+    """A reference and those of the same decision that follow it, and where they end."""
+    references = [first]
+    text = prose.text
+    bracketed = False
+    while len(references) < 8:
+        if match := _PARALLEL.match(text, end):
+            publication = publication_at(match)
+            if not publication or not (match["page"] or match["at"]):
+                break
+            if publication.kind is not Kind.CASE or not _may_be_parallel(references, publication.name):
+                break
+            bracketed = bracketed or bool(match["open"])
+            reference, end = reference_at(prose, match, publication)
+        elif match := _HYPHENATED_PARALLEL.match(text, end):
+            reference, end = hyphenated_reference_at(prose, match)
+        else:
+            break
+        references.append(reference)
+    return tuple(references), end + (bracketed and text[end : end + 1] in ("]", ")"))
+
+
+_SUPREME_COURT = frozenset({"U.S.", "S. Ct.", "L. Ed.", "L. Ed. 2d", "U.S.L.W.", "U.S. LEXIS"})
+_EARLY_SUPREME_COURT = frozenset({"Dall.", "Cranch", "Wheat.", "Pet.", "How.", "Black", "Wall.", "Otto"})
+
+
+def reports_the_supreme_court(reporter: str) -> bool:
+    return reporter in _SUPREME_COURT or reporter in _EARLY_SUPREME_COURT
+
+
+def _may_be_parallel(references: list[Reference], reporter: str) -> bool:
+    first = references[0].reporter.value
+    if any(reference.reporter.value == reporter for reference in references):
+        return False
+    return "WL" in (first, reporter) or reports_the_supreme_court(first) == reports_the_supreme_court(
+        reporter
+    )
+
+
+def court_and_year_at(prose: Prose, position: int) -> tuple[Field | None, Field | None, int]:
+    """The parenthetical that directly follows, and where it ends. A later one is another citation's."""
+    if match := _COURT_AND_YEAR.match(prose.text, position):
+        if not (match["court"] and _PROSE_WORD.search(match["court"])):
+            return prose.optional(match, "court"), prose.group(match, "year"), match.end()
+    elif (match := _COURT_ALONE.match(prose.text, position)) and court_named(plain(match["court"])):
+        return prose.group(match, "court"), None, match.end()
+    return None, None, position

@@ -1,0 +1,58 @@
+"""The state of one pass through a document."""
+
+from collections.abc import Callable
+from typing import NamedTuple, TypedDict
+
+from checks.model.citations import Claim
+from checks.model.documents import Document
+from checks.model.legal import Form, LegalCitation, Reference
+from checks.model.spans import Field, Span
+from checks.readers.legal.names import Name
+from checks.readers.legal.parentheticals import parentheticals_at
+from checks.readers.legal.prose import Prose, plain
+
+
+class Mention(NamedTuple):
+    """A short form, before it is tied to its authority. Its span leaves the name out."""
+
+    form: Form
+    span: Span
+    name: Name | None = None
+    references: tuple[Reference, ...] = ()
+    pin_cite: Field | None = None
+    section: Field | None = None
+    subdivision: Field | None = None
+
+
+class Basics(TypedDict):
+    span: Span
+    text: str
+    parentheticals: str
+    find_claims: Callable[[LegalCitation], tuple[Claim, ...]]
+
+
+class Scanner(Prose):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.end = 0  # of the last citation found
+        self.is_legal = False  # some citation is unmistakable, so the fainter ones are citations too
+        self.citations: list[LegalCitation] = []
+        self._claims: dict[LegalCitation, Claim] | None = None
+
+    def basics(self, span: Span) -> Basics:
+        """What every citation takes from its place in the text."""
+        start, end = span
+        return {
+            "span": span,
+            "text": plain(self.text[start:end]),
+            "parentheticals": parentheticals_at(self.text, end),
+            "find_claims": self._claims_of,
+        }
+
+    def _claims_of(self, citation: LegalCitation) -> tuple[Claim, ...]:
+        if self._claims is None:
+            from checks.readers.legal.claims import claims_in
+
+            self._claims = claims_in(self, self.citations)
+        claim = self._claims.get(citation)
+        return (claim,) if claim else ()

@@ -1,0 +1,173 @@
+"""The abbreviations of reporters, codes and journals, from reporters-db."""
+
+import json
+import re
+from functools import cache, lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from checks.model.citations import Kind
+from checks.model.legal import Medium
+
+_SERIES = re.compile(r"(.*?[^\d\s])\s*(\d)\s?(?:d|st|nd|rd|th)", re.IGNORECASE)
+_PUNCTUATION = str.maketrans("", "", " .,'’\x1f\xad")
+
+# In common use, and missing from reporters-db. Each maps to the standard abbreviation.
+_MORE_REPORTERS = {
+    "Fed. Appx.": "F. App'x",
+    "F. Appx.": "F. App'x",
+    "Fed. App'x": "F. App'x",
+    "Westlaw": "WL",
+    "N.Y. Slip Op.": "NY Slip Op",
+}
+_MORE_CODES = {
+    Kind.STATUTE: "Stat.|Rev. Stat.|Revised Statutes|I.R.C.|U.C.C.|U.S.C. App.|A.R.S.|C.R.S.|CPLR|CPL|Del. C."
+    "|G.L.|M.G.L.|Gen. Laws|ILCS|K.S.A.|KRS|L.P.R.A.|M.R.S.|M.R.S.A.|MCL|M.C.L.A.|N.C.G.S.|N.J.S.A.|NRS|O.C.G.A."
+    "|ORS|O.S.|P.S.|Pa. C.S.|Pa. C.S.A.|R.C.|O.R.C.|RCW|RSA|RSMo|T.C.A.|V.S.A.|La. R.S.|Ill. Rev. Stat."
+    "|Ohio Rev. Code|Va. Code|Utah Code|Ga. Code|Pa. Stat. Ann.|Pa. Cons. Stat. Ann.|Model Penal Code",
+    Kind.REGULATION: "Fed. Reg.|U.S.S.G.|NYCRR|N.J.A.C.|C.M.R.|COMAR|WAC|OAR|CCR",
+}
+_LAW_KINDS = {
+    "leg_statute": Kind.STATUTE,
+    "leg_session": Kind.STATUTE,
+    "admin_compilation": Kind.REGULATION,
+    "admin_register": Kind.REGULATION,
+}
+# reporters-db files these with the case reporters.
+_COMMENTARY = ("A.L.R.", "Am. Jur.", "C.J.S.")
+
+
+class Publication(NamedTuple):
+    name: str  # the standard abbreviation
+    kind: Kind
+    medium: Medium = Medium.REPORTER
+    scope: str = ""  # reporters-db's type of reporter: "federal", "state", "state_regional"…
+    years: range = range(9999)  # too rough to ground a finding, good enough to choose between namesakes
+
+
+def data_file(package: str, name: str) -> Any:
+    """Importing reporters-db or courts-db builds much that we never use, at five times the cost."""
+    spec = find_spec(package)
+    assert spec and spec.origin
+    return json.loads((Path(spec.origin).parent / "data" / name).read_bytes())
+
+
+def key_of(abbreviation: str) -> str:
+    """Equal for spellings that differ only in case, spaces and punctuation."""
+    return abbreviation.lower().translate(_PUNCTUATION).replace("2nd", "2d").replace("3rd", "3d")
+
+
+class _Index:
+    def __init__(self) -> None:
+        self.exact: dict[str, list[Publication]] = {}
+        self.loose: dict[str, list[Publication]] = {}
+
+    def add(self, spelling: str, publication: Publication) -> None:
+        self.exact.setdefault(spelling.replace(" ", ""), []).append(publication)
+        self.loose.setdefault(key_of(spelling), []).append(publication)
+
+    def find(self, written: str) -> list[Publication]:
+        bare = "".join(written.split()).replace("’", "'")
+        found = self.exact.get(bare) or self.loose.get(key_of(bare), [])
+        return [p for p in found if p.name.replace(" ", "") == bare] or found
+
+
+@cache
+def _reporters() -> _Index:
+    index = _Index()
+    by_name = {}
+    for entries in data_file("reporters_db", "reporters.json").values():
+        for entry in entries:
+            scope = entry["cite_type"]
+            medium = Medium.NEUTRAL if scope == "neutral" else Medium.REPORTER
+            for name, dates in entry["editions"].items():
+                years = range(int((dates["start"] or "0")[:4]), int((dates["end"] or "9998")[:4]) + 1)
+                kind = Kind.SECONDARY if name.startswith(_COMMENTARY) else Kind.CASE
+                online = name == "WL" or name.endswith("LEXIS")
+                by_name[name] = Publication(name, kind, Medium.DATABASE if online else medium, scope, years)
+                index.add(name, by_name[name])
+            for spelling, name in entry["variations"].items():
+                index.add(spelling, by_name[name])
+    for spelling, name in _MORE_REPORTERS.items():
+        index.add(spelling, by_name[name])
+    return index
+
+
+@cache
+def _codes() -> _Index:
+    index = _Index()
+    for name, (entry, *_) in data_file("reporters_db", "laws.json").items():
+        if kind := _LAW_KINDS.get(entry["cite_type"]):
+            for spelling in (name, *entry["variations"]):
+                index.add(spelling, Publication("Fed. Reg." if name == "FR" else name, kind))
+    for kind, names in _MORE_CODES.items():
+        for name in names.split("|"):
+            index.add(name, Publication(name, kind))
+    index.add("Code of Federal Regulations", Publication("C.F.R.", Kind.REGULATION))
+    return index
+
+
+@cache
+def _journals() -> _Index:
+    index = _Index()
+    for name, (entry, *_) in data_file("reporters_db", "journals.json").items():
+        if "." in name:
+            for spelling in (name, *entry["variations"]):
+                index.add(spelling, Publication(name, Kind.SECONDARY))
+    return index
+
+
+@lru_cache(maxsize=4096)
+def code_named(written: str) -> Publication | None:
+    found = _codes().find(written)
+    return found[0] if found else None
+
+
+@lru_cache(maxsize=4096)
+def publications_named(written: str) -> tuple[Publication, ...]:
+    """What an abbreviation that follows a volume number can stand for."""
+    if found := _reporters().find(written):
+        return tuple(found)
+    if code := code_named(written):
+        return (code,)
+    if found := _journals().find(written):
+        return (found[0],)
+    name = " ".join(written.split())
+    if key_of(name).endswith("lexis"):
+        return (Publication(name, Kind.CASE, Medium.DATABASE),)
+    if re.search(r"[a-z.] (?:L\. ?(?:Rev|J|Q|F)\.|J\. ?L\.( &.*)?|Law (?:Review|Journal))$", name):
+        return (Publication(name, Kind.SECONDARY),)
+    return ()
+
+
+def series_of(written: str) -> tuple[int, list[Publication]]:
+    """For `F.5th`: 5, and the series of that reporter that exist, oldest first."""
+    numbered = _SERIES.fullmatch(written)
+    if not numbered:
+        return 1, []
+    base = key_of(numbered[1])
+    suffixes = ("", "2d", "3d", "4th", "5th", "6th", "7th")
+    known = (_reporters().loose.get(base + suffix) for suffix in suffixes)
+    return int(numbered[2]), [found[-1] for found in known if found]
+
+
+@cache
+def states() -> dict[str, str]:
+    """Names by abbreviation."""
+    known: dict[str, str] = data_file("reporters_db", "state_abbreviations.json")
+    return known | {"D.C.": "District of Columbia", "P.R.": "Puerto Rico", "V.I.": "Virgin Islands"}
+
+
+@cache
+def name_abbreviations() -> frozenset[str]:
+    """The abbreviated words of case names, in lower case and without the full stop."""
+    more = (
+        "acc accid adj admr agcy amer apts assn assur atty aut bancorp bapt bene bev bk bur cab cem chi cia cir "
+        "cmtys comms commr cond conf cons const contl cos dept dr elev eng engr ent entmt envt esq est fac fam "
+        "fla ft furn gov govt hon hwy ill indust inds intl invest jr lib lit loc ltda mag man mar mat mem mer "
+        "messrs mgt min mr mrs ms mt natl nav neb off okl ore pen penn pet petro phil phila plc pol ref reg "
+        "rep rev rwy sec secy sen ser sr stat ste sup super supt surg term ter terr tex trans treas vet veh wm"
+    )
+    known = [*data_file("reporters_db", "case_name_abbreviations.json"), *states(), *more.split()]
+    return frozenset(word.lower().rstrip(".") for word in known)

@@ -1,0 +1,21 @@
+"""Plain text. Only legal citations are read from it, so a file that has none blocks nobody."""
+
+from checks.model.citations import Convention
+from checks.model.documents import Document, Layout, SourceFile, Unreadable
+from checks.text.decoding import decode
+
+
+def read(file: SourceFile) -> Document | None:
+    try:
+        text = decode(file.data).text
+    except Unreadable:
+        if file.named or Convention.LEGAL in file.held_to:
+            raise
+        return None
+
+    def lay_out() -> Layout:
+        from checks.readers.printed_text import layout_of
+
+        return layout_of(text)
+
+    return Document(path=file.path, text=text, lay_out=lay_out)

@@ -1,0 +1,65 @@
+"""The structure of text that has only line breaks to show it: a text file, or the pages of a PDF."""
+
+import re
+from collections.abc import Iterator
+
+from checks.model.documents import Block, BlockKind, Layout
+from checks.model.spans import Field, Span
+
+# Stands in the prose for whatever is printed between one page's last line and the next page's first.
+PAGE_BREAK = "\f"
+
+_FURNITURE = re.compile(
+    r"\n[ \t\f]*+(?:"
+    r"(?:[-–—] ?\d{1,4} ?[-–—]|(?<=[\n\f]\n)\d{1,3}(?=[ \t]*+\n[ \t]*+[\n\f])|(?<=\f)\d{1,3}|\d{1,3}(?=\n\f)"
+    r"|(?<=[ \t]{12})\d{1,3}|Page(?:ID)? ?#?:? ?\d{1,5}(?: of \d{1,4})?|Document \d[\d-]{0,8}|Filed:? \d\d/\d\d/\d{2,4})"
+    r"|(?:USCA\d{0,2} )?Case:? \d[\d:]{1,5}-[\w-]{3,30}+(?:[ \t]++(?:Doc|ECF)[^\n]{0,160}+)?"
+    r"|(?:\d{1,3} ++)?Cite as: [^\n]{0,60}+|Opinion of (?:the Court|[A-Z]++, J\.)|Syllabus|Per Curiam"
+    r"|[A-Z]++, (?:C\. )?J\., (?:dissenting|concurring)[a-z ]{0,50}+|\d{1,3} ++[A-Z][A-Z.,&'’ ]{2,70} v\. [A-Z][A-Z.,&'’ ]{2,70}+"
+    r")(?=[ \t]*+(?:\n|\Z))"
+)
+# Filings are often double-spaced and wrap anywhere, so a blank line alone does not end a paragraph.
+_GAP = re.compile(r"\n[ \t\xa0]*+\n\s*+(?=[A-Z“\"\[(\d•§*#-])|\n(?<=[.:”\"]\n)(?: {2,}+|\t++)(?=[A-Z“\"\[])")
+_ENDS_A_PARAGRAPH = re.compile(
+    r"(?:[a-z]{4}[.?!:]|[\d)”\"’\]][.:]|[.?!][”\"’)]{1,3}|[A-Z]{4}|\s[a-z]{2,3}[.:])\d{0,2}\Z"
+)
+_LINK = re.compile(r"https?://[^\s<>\"]*[^\s<>\".,;:)\]]")
+_SHORT_LINE = 60
+
+
+def layout_of(text: str) -> Layout:
+    prose = _FURNITURE.sub(lambda line: "\n" + PAGE_BREAK * (len(line[0]) - 1), text)
+    links = [Field(link[0], Span(*link.span())) for link in _LINK.finditer(text)]
+    return Layout(list(_blocks(text, prose)), prose, links)
+
+
+def _blocks(text: str, prose: str) -> Iterator[Block]:
+    start = len(text) - len(text.lstrip())
+    introduced = False
+    for gap in _GAP.finditer(text, start):
+        before = prose[max(start, gap.start() - _SHORT_LINE) : gap.start()].rstrip()
+        is_title = gap.start() - start < _SHORT_LINE and before[-1:].isalpha() and before.istitle()
+        if is_title or _ENDS_A_PARAGRAPH.search(before[-8:]):
+            yield _block(
+                text, start, gap.start(), introduced and _indent(text, gap.end()) != _indent(text, start)
+            )
+            start, introduced = gap.end(), before.endswith(":")
+    if start < len(text):
+        yield _block(text, start, len(text), introduced)
+
+
+def _indent(text: str, start: int) -> str:
+    return text[max(0, start - 80) : start].rpartition("\n")[2]
+
+
+def _block(text: str, start: int, end: int, introduced: bool) -> Block:
+    content = text[start:end].rstrip()
+    span = Span(start, start + len(content))
+    if len(content) < 2 * _SHORT_LINE and content.isupper() and not content.endswith("."):
+        return Block(BlockKind.HEADING, span, level=1)
+    if introduced:
+        indent = _indent(text, start)
+        lines = [line for line in content.split("\n")[1:] if line.strip()]
+        if len(indent.expandtabs()) >= 4 and lines and all(line.startswith(indent) for line in lines):
+            return Block(BlockKind.QUOTE, span)
+    return Block(BlockKind.PARAGRAPH, span)
