@@ -9,13 +9,13 @@ from checks.lookup.cases.opinions import Stretch, stretches_of_html, stretches_o
 from checks.lookup.cases.vocabulary import squashed
 from checks.lookup.cases.volumes import Shelf, Volume
 from checks.lookup.http import Service
-from checks.lookup.records import Absent, fetch, parsed
+from checks.lookup.records import Absent, Database, parsed
 from checks.lookup.session import Session, Unreachable
 from checks.model.cases import Decision
 
 NAME = "the Caselaw Access Project"
 LAST_YEAR = 2019
-_SERVICE = Service("Caselaw Access Project", concurrency=8)
+_FILES = Database("CASELAW", "https://static.case.law", Service("Caselaw Access Project", concurrency=8))
 _KEEP_SECONDS = 365 * 86400  # the collection is closed
 
 
@@ -40,15 +40,17 @@ async def text_of(session: Session, decision: Decision) -> list[Stretch]:
 
     async def download() -> list[Stretch]:
         try:
-            html = await _file(session, f"{folder}/html/{name}.html")
+            html = await _FILES.fetch(session, f"{folder}/html/{name}.html")
             if stretches := stretches_of_html(html, decision.first_page, decision.last_page):
                 return stretches
         except Unreachable:
             pass
-        with parsed(await _file(session, f"{folder}/cases/{name}.json")) as record:
+        with parsed(await _FILES.fetch(session, f"{folder}/cases/{name}.json")) as record:
             return stretches_of_record(record["casebody"])
 
-    kept = await session.remember(_key(session, decision.texts[0]), download, _KEEP_SECONDS, public=True)
+    kept = await session.remember(
+        _FILES.key(session, decision.texts[0]), download, _KEEP_SECONDS, public=True
+    )
     return [Stretch(*stretch) for stretch in kept]
 
 
@@ -56,7 +58,7 @@ async def _reporters(session: Session) -> dict[str, list[tuple[str, int | None, 
     async def download() -> dict[str, list[tuple[str, int | None, int | None]]]:
         by_name = defaultdict(list)
         try:
-            body = await _file(session, "ReportersMetadata.json")
+            body = await _FILES.fetch(session, "ReportersMetadata.json")
         except Absent:
             raise Unreachable("it has no list of reporters at that address") from None
         with parsed(body) as reporters:
@@ -65,19 +67,19 @@ async def _reporters(session: Session) -> dict[str, list[tuple[str, int | None, 
                 by_name[squashed(each["short_name"] or "")].append((str(each["slug"]), *years))
         return dict(by_name)
 
-    return await session.remember(_key(session, "reporters"), download, _KEEP_SECONDS, public=True)
+    return await session.remember(_FILES.key(session, "reporters"), download, _KEEP_SECONDS, public=True)
 
 
 async def _volumes(session: Session, slug: str, volume: str, reporter: str) -> list[Volume]:
     async def download() -> dict[str, list[str]]:
         folders = defaultdict(list)
-        with parsed(await _file(session, f"{slug}/VolumesMetadata.json")) as volumes:
+        with parsed(await _FILES.fetch(session, f"{slug}/VolumesMetadata.json")) as volumes:
             for each in volumes:
                 folders[str(each["volume_number"])].append(str(each["volume_folder"]))
         return dict(folders)
 
     try:
-        folders = await session.remember(_key(session, slug), download, _KEEP_SECONDS, public=True)
+        folders = await session.remember(_FILES.key(session, slug), download, _KEEP_SECONDS, public=True)
         paths = [f"{slug}/{folder}" for folder in folders.get(volume, ())]
         parts = await asyncio.gather(*(_index(session, path, f"{volume} {reporter}") for path in paths))
     except Absent:
@@ -89,10 +91,10 @@ async def _volumes(session: Session, slug: str, volume: str, reporter: str) -> l
 
 async def _index(session: Session, folder: str, volume: str) -> list[Decision]:
     async def download() -> list[Decision]:
-        with parsed(await _file(session, f"{folder}/CasesMetadata.json")) as cases:
-            return [_decision(case, volume, folder, _address(session)) for case in cases]
+        with parsed(await _FILES.fetch(session, f"{folder}/CasesMetadata.json")) as cases:
+            return [_decision(case, volume, folder, _FILES.address(session)) for case in cases]
 
-    kept = await session.remember(_key(session, folder), download, _KEEP_SECONDS, public=True)
+    kept = await session.remember(_FILES.key(session, folder), download, _KEEP_SECONDS, public=True)
     return [Decision(*fields) for fields in kept]
 
 
@@ -118,15 +120,3 @@ def number(written: object) -> int | None:
     """Pages and years come as strings, numbers, nulls and Roman numerals."""
     text = str(written)
     return int(text) if text.isdecimal() and len(text) < 12 else None
-
-
-async def _file(session: Session, path: str) -> bytes:
-    return await fetch(session, _SERVICE, f"{_address(session)}/{quote(path)}")
-
-
-def _address(session: Session) -> str:
-    return session.environment.service_url("CASELAW", "https://static.case.law")
-
-
-def _key(session: Session, path: str) -> str:
-    return f"caselaw:1:{_address(session)}/{path}"

@@ -12,12 +12,12 @@ from checks.lookup.cases.caselaw import number
 from checks.lookup.cases.opinions import Stretch, stretches_of_opinion
 from checks.lookup.cases.vocabulary import squashed
 from checks.lookup.http import Service
-from checks.lookup.records import Absent, parsed
+from checks.lookup.records import Absent, Database, parsed
 from checks.lookup.session import Session, Unreachable
 from checks.model.cases import Decision
 
 NAME = "CourtListener"
-_SERVICE = Service(NAME, concurrency=2, patience=0)
+_API = Database("COURTLISTENER", "https://www.courtlistener.com", Service(NAME, concurrency=2, patience=0))
 _BATCH = 250
 _DAY = 86400
 _YEAR = 365 * _DAY
@@ -40,12 +40,12 @@ async def decisions_at(session: Session, cite: str, *, essential: bool = True) -
 
     # A missing case may be added any day. One that was found stays, whatever a later request says.
     async def found_lately() -> list[Decision]:
-        if found := await session.remember(_key(session, f"asked/{cite}"), ask, _DAY, public=True):
+        if found := await session.remember(_API.key(session, f"asked/{cite}"), ask, _DAY, public=True):
             return found
         raise Absent
 
     try:
-        kept = await session.remember(_key(session, f"found/{cite}"), found_lately, _YEAR, public=True)
+        kept = await session.remember(_API.key(session, f"found/{cite}"), found_lately, _YEAR, public=True)
     except Absent:
         return []
     return [Decision(*fields) for fields in kept]
@@ -55,7 +55,7 @@ async def text_of(session: Session, decision: Decision, *, fetch: bool) -> list[
     """Every opinion of the case. Without `fetch`, only if they are cached: each costs a request."""
     stretches = []
     for opinion in decision.texts:
-        key = _key(session, f"opinions/{opinion}")
+        key = _API.key(session, f"opinions/{opinion}")
         if not fetch and (session.services.fresh or session.store.get(key, public=True) is None):
             raise Unreachable("its text is fetched only for quotations")
 
@@ -74,9 +74,11 @@ async def search(session: Session, **terms: str) -> list[Decision]:
     async def download() -> list[Decision]:
         quota.spend(session, essential=False)
         with parsed(await _call(session, call)) as reply:
-            return [_result(result, _address(session)) for result in reply["results"]]
+            return [_result(result, _API.address(session)) for result in reply["results"]]
 
-    return [Decision(*fields) for fields in await session.remember(_key(session, call), download, 7 * _DAY)]
+    return [
+        Decision(*fields) for fields in await session.remember(_API.key(session, call), download, 7 * _DAY)
+    ]
 
 
 async def _look_up(session: Session, wanted: Sequence[str], essential: bool) -> dict[str, list[Decision]]:
@@ -94,7 +96,9 @@ async def _look_up(session: Session, wanted: Sequence[str], essential: bool) -> 
             if cite and answer["status"] == 429:
                 found.pop(cite, None)
             elif cite and answer["status"] in (200, 300):
-                found[cite] = [_cluster(each, spellings, _address(session)) for each in answer["clusters"]]
+                found[cite] = [
+                    _cluster(each, spellings, _API.address(session)) for each in answer["clusters"]
+                ]
     return found
 
 
@@ -132,8 +136,8 @@ def _result(result: dict[str, Any], address: str) -> Decision:
 
 async def _call(session: Session, call: str, form: dict[str, str] | None = None) -> bytes:
     reply = await session.http.request(
-        f"{_address(session)}/api/rest/v4/{call}",
-        service=_SERVICE,
+        f"{_API.address(session)}/api/rest/v4/{call}",
+        service=_API.service,
         method="POST" if form else "GET",
         headers={"Authorization": f"Token {session.environment.text('COURTLISTENER_TOKEN')}"},
         data=form,
@@ -153,11 +157,3 @@ async def _call(session: Session, call: str, form: dict[str, str] | None = None)
 
 def _link(address: str, record: dict[str, Any]) -> str:
     return f"{address}/{str(record.get('absolute_url') or '').lstrip('/')}"
-
-
-def _address(session: Session) -> str:
-    return session.environment.service_url("COURTLISTENER", "https://www.courtlistener.com")
-
-
-def _key(session: Session, path: str) -> str:
-    return f"courtlistener:1:{_address(session)}/{path}"

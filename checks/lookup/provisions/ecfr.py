@@ -6,10 +6,11 @@ from urllib.parse import quote
 
 from checks.lookup.http import Service
 from checks.lookup.provisions.links import plain_dashes
-from checks.lookup.records import fetch, parsed
+from checks.lookup.records import Database, parsed
 from checks.lookup.session import Session
 
-_SERVICE = Service("eCFR", concurrency=4)
+_ECFR = Database("ECFR", "https://www.ecfr.gov", Service("eCFR", concurrency=4))
+_API = "api/versioner/v1"
 _KEEP_SECONDS = 7 * 86400
 
 
@@ -24,21 +25,21 @@ async def title(session: Session, number: str) -> Title | None:
     async def download() -> tuple[str, list[str]] | None:
         if not (as_of := (await _dates(session)).get(number)):
             return None
-        with parsed(await _call(session, f"structure/{quote(as_of)}/title-{number}.json")) as tree:
-            if identifiers := list(_identifiers(tree)):
-                return as_of, identifiers
-            return (as_of, []) if tree["type"] == "title" else None
+        with parsed(await _ECFR.fetch(session, f"{_API}/structure/{as_of}/title-{number}.json")) as tree:
+            return as_of, list(_identifiers(tree))
 
     async def index() -> Title | None:
-        kept = await session.remember(_key(session, f"title-{number}"), download, _KEEP_SECONDS, public=True)
+        kept = await session.remember(
+            _ECFR.key(session, f"title-{number}"), download, _KEEP_SECONDS, public=True
+        )
         return Title(kept[0], frozenset(kept[1])) if kept else None
 
-    return await session.once((_SERVICE, number), index)
+    return await session.once((_ECFR, number), index)
 
 
 def link_to(session: Session, number: str, identifier: str | None = None) -> str:
     below = f"/{'section' if '.' in identifier else 'part'}-{quote(identifier)}" if identifier else ""
-    return f"{_address(session)}/current/title-{quote(number)}{below}"
+    return f"{_ECFR.address(session)}/current/title-{quote(number)}{below}"
 
 
 async def _dates(session: Session) -> dict[str, str]:
@@ -46,7 +47,7 @@ async def _dates(session: Session) -> dict[str, str]:
 
     async def download() -> dict[str, str]:
         today = session.environment.today.isoformat()
-        with parsed(await _call(session, "titles.json")) as reply:
+        with parsed(await _ECFR.fetch(session, f"{_API}/titles.json")) as reply:
             return {
                 str(each["number"]): str(
                     each.get("up_to_date_as_of") or each.get("latest_issue_date") or today
@@ -55,7 +56,7 @@ async def _dates(session: Session) -> dict[str, str]:
                 if not each.get("reserved")
             }
 
-    return await session.remember(_key(session, "titles"), download, _KEEP_SECONDS, public=True)
+    return await session.remember(_ECFR.key(session, "titles"), download, _KEEP_SECONDS, public=True)
 
 
 def _identifiers(node: dict[str, Any]) -> Iterator[str]:
@@ -64,15 +65,3 @@ def _identifiers(node: dict[str, Any]) -> Iterator[str]:
         yield plain_dashes(node["identifier"]).lower()
     for child in node.get("children") or ():
         yield from _identifiers(child)
-
-
-async def _call(session: Session, path: str) -> bytes:
-    return await fetch(session, _SERVICE, f"{_address(session)}/api/versioner/v1/{path}")
-
-
-def _address(session: Session) -> str:
-    return session.environment.service_url("ECFR", "https://www.ecfr.gov")
-
-
-def _key(session: Session, path: str) -> str:
-    return f"ecfr:1:{_address(session)}/{path}"
