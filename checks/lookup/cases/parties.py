@@ -9,18 +9,16 @@ from typing import NamedTuple
 from rapidfuzz.distance import OSA, LCSseq
 
 from checks.lookup.cases.vocabulary import FILLER, FREELY_NAMED, PUBLIC, SOVEREIGN, vocabulary
+from checks.text.scanning import shape
 from checks.text.words import fold
 
 _MAX_WORDS = 40  # a caption can list hundreds of parties, and a citation names the first
 _WORD = re.compile(r"(?:\b[a-z]\. ?)+[a-z]\b(?!['’])\.?|[^\W_]+(?:['’][^\W_]+)?\.?")
 _AMPERSAND_INITIALS = re.compile(r"\b([a-z]{1,2}) ?& ?([a-z])\b(?!\.)")  # AT&T
-_END_OF_HEAD = re.compile(r"[,;]|(?<=.)\(|\bet\.? (?:al|ux|vir)\b|\b[dfa]/[bk]/a\b")
+_END_OF_HEAD = re.compile(r"[,;]|\. in re\b|(?<=.)\(|\bet\.? (?:al|ux|vir)\b|\b[dfa]/[bk]/a\b")
 _RELATOR = re.compile(r"\b(?:ex\.? ?rel\b|on (?:the )?relation of|(?:for|to) (?:the )?use of)")
 _PARTICLES = re.compile("(?:de|del|des|du|el|la|le){1,2}")
 _BUSINESS = re.compile(r"&|\b(?:co|company|corp|corporation|inc|llc|ltd|llp)\b")
-# What scanners take for each other.
-_LOOKALIKES = (("rn", "m"), ("cl", "d"), ("ii", "h"), ("il", "h"), ("li", "h"), ("vv", "w"))
-_LOOKALIKE_LETTERS = str.maketrans("i105cbv", "llosehy")
 
 
 class Agreement(IntEnum):
@@ -181,12 +179,8 @@ def _equivalents(cited: Party, recorded: Party) -> Iterator[tuple[Sequence[Word]
 
 @lru_cache(maxsize=50_000)
 def _as_scanned(word: str) -> str:
-    """Equal for a word and what a scanner makes of it."""
-    if len(word) < 5 or word.isdigit():
-        return word
-    for misread, letter in _LOOKALIKES:
-        word = word.replace(misread, letter)
-    return word.translate(_LOOKALIKE_LETTERS)
+    """Short words are told apart by a single letter, so they must be exact."""
+    return word if len(word) < 5 or word.isdigit() else shape(word)
 
 
 def _abbreviates(short: Word, full: Word) -> bool:
