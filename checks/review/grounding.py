@@ -12,7 +12,7 @@ from checks.text.sentences import sentences
 from checks.text.wording import shorten, squeeze
 from checks.text.words import words
 
-_LONGEST_REPLY = 3000  # characters that are read
+_LONGEST_REPLY = 1200  # characters that are read
 _LONGEST_EXPLANATION = 700  # characters that are shown
 
 # A quotation that is never closed runs to the end, since a reader would take it so.
@@ -25,6 +25,21 @@ _AUTHORITY = re.compile(
     r"|(?<![\w'’-])[\w'’-]+\.? vs?\.? [A-Z][\w'’-]*"  # a case's name
     r"|\b\d{1,4} (?:(?:[A-Z][A-Za-z]{0,7}\.|\d[a-z]{1,2}|WL|LEXIS|US|USC|CFR) ?){1,5}(?:§+ ?)?\d+"
 )
+
+
+class _Shown:
+    """One text that the model was given."""
+
+    def __init__(self, text: str) -> None:
+        self._source = Source(text)
+        self._words = set(words(text))
+
+    def holds(self, quotation: str) -> bool:
+        # An author may add words in brackets or markup, and a model may not. This is also far quicker.
+        if not self._words.issuperset(words(quotation)):
+            return False
+        match = match_quotation(Field(quotation, Span(0, len(quotation))), self._source)
+        return match.verdict is QuoteVerdict.VERIFIED
 
 
 class Grounding:
@@ -53,7 +68,7 @@ class Grounding:
 
     def _was_shown(self, quotation: str) -> bool:
         parts = [sentence.of(quotation) for sentence in sentences(quotation)]
-        return all(any(_stands_in(part, source) for source in self._sources) for part in parts)
+        return all(any(shown.holds(part) for shown in self._shown) for part in parts)
 
     @cached_property
     def _texts(self) -> list[str]:
@@ -61,8 +76,8 @@ class Grounding:
         return [*_strings(self._question.material), *offered]
 
     @cached_property
-    def _sources(self) -> list[Source]:
-        return [Source(text) for text in self._texts]
+    def _shown(self) -> list[_Shown]:
+        return [_Shown(text) for text in self._texts]
 
     @cached_property
     def _words_shown(self) -> str:
@@ -71,22 +86,17 @@ class Grounding:
 
 def quoted_among(texts: Sequence[str], quotes: Sequence[str]) -> int | None:
     """The index of the first text that one of the model's quotations really stands in."""
-    sources = [Source(text) for text in texts]
+    sources = [_Shown(text) for text in texts]
     for quote in map(_readable, quotes):
         for sentence in sentences(quote):
             for index, source in enumerate(sources):
-                if _stands_in(sentence.of(quote), source):
+                if source.holds(sentence.of(quote)):
                     return index
     return None
 
 
 def _readable(written: str) -> str:
     return "".join(filter(str.isprintable, squeeze(written[:_LONGEST_REPLY])))
-
-
-def _stands_in(quotation: str, source: Source) -> bool:
-    match = match_quotation(Field(quotation, Span(0, len(quotation))), source)
-    return match.verdict is QuoteVerdict.VERIFIED
 
 
 def _strings(value: object) -> Iterator[str]:

@@ -15,7 +15,7 @@ _PURPOSES = {
 
 
 def claim_concerns(citation: Citation) -> tuple[Concern, ...]:
-    if isinstance(citation, QuizCitation) and _wrong_options(citation):
+    if _wrong_options(citation):
         return Concern.UNSUPPORTED, Concern.WRONG_OPTION
     return (Concern.UNSUPPORTED,)
 
@@ -30,9 +30,7 @@ def quiz_material(citation: Citation) -> dict[str, object] | None:
     }
 
 
-def _wrong_options(citation: QuizCitation) -> list[str]:
-    question = citation.question
-    # Where no option is marked right, as in a matching question, none is marked wrong.
-    options = question.options[:_MOST_OPTIONS] if question.answer_indexes else ()
-    wrong = (option for index, option in enumerate(options) if index not in question.answer_indexes)
-    return sorted(shorten(option, _LONGEST_OPTION) for option in wrong)  # so that shuffling costs nothing
+def _wrong_options(citation: Citation) -> list[str]:
+    return [
+        shorten(rival, _LONGEST_OPTION) for claim in citation.claims for rival in claim.rivals[:_MOST_OPTIONS]
+    ]

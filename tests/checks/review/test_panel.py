@@ -92,6 +92,7 @@ def test_an_unsettled_citation_can_be_implausible_but_not_unsupported_from_memor
         "It says 'no backup is ever encrypted' plainly.",
         'It says "Backups are kept for 30 days. They are then sealed." So it is.',
         'It says "backups are sealed',
+        'It says "Backups are [sealed and] kept for 30 days".',
         "Read https://elsewhere.example/login instead.",
         "Cite Varghese v. China Southern instead.",
         "Cite 925 F.3d 1339 instead.",
@@ -155,19 +156,24 @@ def test_a_secondary_source_is_reported_once_and_only_under_the_evidence_standar
 
 def test_only_prose_that_cites_nothing_is_asked_about_and_the_finding_points_at_the_sentence(project, model):
     fact = "Four in five companies lose a backup every year."
-    model.script = lambda call: suspicious(quote=fact) if call.offers("uncited-claim") else None
+    model.script = lambda call: (
+        suspicious(quote=fact) if call.offers("uncited-claim") and call.mentions(fact) else None
+    )
     document = notes(
         "# A heading with more than six words in it",
         f"We looked into this for the storage team.\n{fact} <!-- a remark that readers never get to see -->",
         f"This sentence stands beside a cited one. {RIGHT_CLAIM}",
         "The [status page](https://docs.example.com/backups) lists every outage of the year.",
+        "The manual [1] lists:\n\n- this item, which its introduction cites for",
+        "Others:\n\n- `pg_dump` takes **one** hour on any machine\n- restores take twice as long as that",
         "```\nthis code has more than six words in it\n```",
         entry=GRADED,
     )
     (finding,) = project.write(document).check(offline=False).of("uncited-claim")
     assert (finding["line"], finding["column"], finding["end_column"]) == (4, 1, len(fact) + 1)
     asked = {json.dumps(call.data["sentences"]) for call in model.calls if "sentences" in call.data}
-    assert asked == {json.dumps(["We looked into this for the storage team.", fact])}
+    items = ["pg_dump takes one hour on any machine", "restores take twice as long as that"]
+    assert asked == {json.dumps(["We looked into this for the storage team.", fact]), json.dumps(items)}
 
 
 def test_hidden_instructions_stay_data(project, model):

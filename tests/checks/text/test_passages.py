@@ -28,7 +28,7 @@ def test_a_table_row_is_a_passage_and_numbers_match_their_names():
 
 
 def test_a_quizs_other_options_get_their_sentence_too():
-    filler = " ".join(f"Sign in to the console with password number {n}." for n in range(60))
+    filler = " ".join(f"Sign in to the console with password number {n}." for n in range(100))
     rival = "A hardware token works as well."
     passages = Passages(f"{filler} {rival} {filler}")
     claim = "How do you sign in to the console? Answer: with a password"
