@@ -90,8 +90,8 @@ def _names_a_title(reference: Reference, work: Work, authors: Agreement) -> bool
         return authors is Agreement.NONE  # it may be a translation
     if authors is Agreement.NONE or _likeness(reference, work) >= _NEARLY_SAME:
         return True
-    if authors is not Agreement.UNKNOWN and reference.is_formal:
-        return len(cited) > 1  # one word is a nickname or a journal
+    if authors is not Agreement.UNKNOWN:
+        return reference.is_formal  # or else a remark follows the names
     # A short name such as "BERT" or "Transformer architecture" is a label, not a wrong title.
     if len(cited) < _SHORT_TITLE and (not reference.is_formal or _is_described_by(cited, work)):
         return False
@@ -104,6 +104,8 @@ def _is_other_work(reference: Reference, work: Work, authors: Agreement) -> bool
     cited = content_words(reference.title)
     if authors is Agreement.UNKNOWN:
         return _likeness(reference, work) < _NEARLY_SAME and not _is_described_by(cited, work)
+    if len(cited) == 1:
+        return False  # a nickname
     if work.is_preprint and set(cited) & set(content_words(" ".join(work.titles))):
         return False  # papers are often renamed on their way into print
     return _likeness(reference, work) < _REWORDED

@@ -58,7 +58,7 @@ def identifiers_in(text: str) -> Iterator[Identifier]:
             if identifier := _doi(match, text):
                 yield identifier
     if re.search(r"(?i)arxiv|abs/|/\d{7}", text):
-        for match in re.finditer(_ARXIV, text, re.IGNORECASE):
+        for match in re.finditer(_ARXIV, re.sub("%2[fF]", "/", text), re.IGNORECASE):
             name = re.sub(r"\.[a-z-]+/", "/", match[1].lower())  # math.GT/0309136 is math/0309136
             yield Identifier(Scheme.ARXIV, name + (match[2] or "").lower())
 
@@ -81,7 +81,7 @@ def version_of(arxiv_id: str) -> int:
 
 def without_identifiers(text: str) -> str:
     """The text at the same offsets, with addresses and identifiers blanked."""
-    pattern = rf"<?https?://\S+|\bwww\.\S+|(?:\bdoi[:.]?\s?)?{_DOI}|{_ARXIV}(?: ?\[[\w.-]{{2,20}}\])?"
+    pattern = rf"<?(?:https?|ftp)://\S+|\bwww\.\S+|(?:\bdoi[:.]?\s?)?{_DOI}|{_ARXIV}(?: ?\[[\w.-]{{2,20}}\])?"
     return re.sub(pattern, lambda match: "|".ljust(len(match[0])), text, flags=re.IGNORECASE)
 
 
@@ -92,10 +92,10 @@ def _doi(match: re.Match[str], text: str) -> Identifier | None:
         0
     ]
     if address:
-        written = re.split(r"[?#&]", written)[0]
+        written = re.split(r"[?#&]|;jsessionid", written)[0]
     written = unquote(written).translate(_HYPHENS)
     value = _trimmed(written)
-    if value.lower().startswith("10.48550/arxiv") or not value.partition("/")[2]:
+    if re.match(rf"(?i)10\.48550/arxiv\.{_ARXIV_ID}", value) or not value.partition("/")[2]:
         return None
     at_publisher = address and not re.search(r"(?i)\bdoi\.org/(?:doi:)?\Z", before)
     if not at_publisher:

@@ -27,6 +27,7 @@ _GROUP = re.compile(
 )
 _MOST_NAMED = 20  # in a correction, before "et al."
 _MOST_COMPARED = 100
+_LONGEST_NAME = 9  # words
 
 
 class Agreement(Enum):
@@ -43,12 +44,12 @@ class _Name(NamedTuple):
 
 def names_people(written: str) -> bool:
     """Whether this can only be a list of people. "Hugging Face" and a lone "Smith" leave doubt."""
+    if not is_like_names(written):
+        return False
     names = _names(written)
-    return is_like_names(written) and (
-        bool(_AND_OTHERS.search(written))
-        or any(name.initials for name in names)
-        or (len(names) > 1 and not _GROUP.search(written))
-    )
+    groups = sum(bool(_GROUP.search(part)) for part in _parts(written))
+    has_initials = any(name.initials for name in names)
+    return has_initials or bool(_AND_OTHERS.search(written)) or len(names) > 1 + 2 * groups
 
 
 def is_like_names(written: str) -> bool:
@@ -156,9 +157,7 @@ def _names(written: str) -> list[_Name]:
     leading: set[str] = set()
     for part in _parts(written):
         tokens = re.findall(r"[^\W\d_]+(?:['’][^\W\d_]+)?", part)
-        # Among capitals, "LI" may be a name, and "MULLER HG" still ends in initials.
-        most_initials = 4 if not written.isupper() else 2 if len(tokens) > 1 and len(tokens[0]) > 2 else 1
-        initials = [t for t in tokens if len(t) == 1 or (t.isupper() and len(t) <= most_initials)]
+        initials = [token for token in tokens if _are_initials(token, part)]
         whole = [token for token in tokens if token not in initials and not _FILLERS.fullmatch(token)]
         letters = set(fold("".join(initials)))
         if whole:
@@ -166,6 +165,12 @@ def _names(written: str) -> list[_Name]:
         else:
             (names[-1].initials if names else leading).update(letters)
     return names
+
+
+def _are_initials(token: str, part: str) -> bool:
+    """As "JRR" is in "Tolkien JRR", and "DONG" is not in "DONG Z"."""
+    could_be_a_name = part.isupper() and len(token) > 2 and re.search("[AEIOU]", token)
+    return len(token) == 1 or (token.isupper() and len(token) <= 4 and not could_be_a_name)
 
 
 def _words(name: str) -> list[str]:
@@ -177,7 +182,7 @@ def _is_like_a_name(part: str) -> bool:
     """As opposed to a piece of a sentence. Some registries and exports write a whole name in lower case."""
     tokens = [token for token in part.split() if not _FILLERS.fullmatch(token.strip("().").lower())]
     lower = sum(token.islower() and len(token) > 2 for token in tokens)
-    return lower == 0 or len(tokens) <= 2 or bool(_GROUP.search(part) and lower <= 2)
+    return len(tokens) <= 2 or (len(tokens) <= _LONGEST_NAME and lower <= bool(_GROUP.search(part)))
 
 
 def _names_a_body(written: str, work: Work) -> bool:

@@ -11,7 +11,7 @@ from checks.model.works import BibEntry
 from checks.text.dates import DATE_PATTERN
 from checks.text.sentences import sentences
 
-_LONGEST = 4000  # characters; a footnote may run on for pages
+_LONGEST = 12_000  # characters; a footnote may run on for pages
 _YEAR = r"(?:1[5-9]|20)\d\d"
 _ACCESS = re.compile(rf"\b(?:accessed|retrieved|visited|viewed|cited)(?: on)?:? {DATE_PATTERN}", re.I)
 _AFTER_A_YEAR = re.compile(
@@ -36,7 +36,11 @@ _NAME_LISTS = [
     )
 ]
 # Physics and chemistry give no titles: "A. Writer, Phys. Rev. B 12, 345 (2019)".
-_JOURNAL_ALONE = re.compile(rf", (?:[A-Z][A-Za-z]*\.? ){{1,6}}\d+(?:, [\w–-]+)? \({_YEAR}\)")
+_JOURNAL_ALONE = re.compile(
+    rf", (?:[A-Z][A-Za-z]*\.? ){{1,6}}\d+(?:, [\w–-]+)? \({_YEAR}\)| {_YEAR}, [A-Z][\w&.]+, \d"
+)
+# "Jane R. Writer, …" begins as Vancouver's "Writer R. Title" does.
+_MIDDLE_INITIAL = re.compile(r"\w+ \w\. (?:\w\. )?[\w'’-]+(?:[,.]| and [A-Z])")
 _ET_AL = re.compile(r"\bet al\b[.,:]{1,2} (?![a-z(])")
 _AFTER_A_TITLE = rf"\||\.\s\d|,\s(?:in\s|vol\b|pp\b|\d)|\s\({_YEAR}"
 _EDGES = " .,;:|*_-–—([\"“”'‘"
@@ -66,7 +70,8 @@ def reference_of(citation: Citation) -> Reference:
         in_quotes = bool(found) and before.endswith(('"', "“"))
         if in_quotes and not _may_be_a_title(title, before[:-1]):
             return Reference(text)
-        parsed = Reference(text, authors or parsed.authors, title, rest, in_quotes or names_people(authors))
+        authors = authors or (parsed.authors if parsed.authors in before else "")
+        parsed = Reference(text, authors, title, rest, in_quotes or names_people(authors))
     is_in_full = names_people(parsed.authors) and len(parsed.title.split()) > 4
     if is_label(parsed.title) and not (parsed.is_formal and is_in_full):
         return parsed._replace(title="", is_formal=False)
@@ -74,15 +79,19 @@ def reference_of(citation: Citation) -> Reference:
 
 
 def authors_in(lead: str) -> str:
-    """The names in the text before a title, without the date that may follow them."""
-    return re.split(rf"\(?\b(?:{_YEAR}|n\.d\.)|\((?:[Ee]ds?\.|in press)|\|", lead)[0].strip(_EDGES)
+    """The names in the text before a title, without a label before them or a date after them."""
+    names = re.split(rf"(?i)\b(?:{DATE_PATTERN}|n\.d\.)|\((?:eds?\.|in press)|[|\[]", lead)[0]
+    return names.strip(_EDGES).rpartition(": ")[2]
 
 
 def _clean(text: str) -> str:
-    return without_markup(_ACCESS.sub("|", without_identifiers(text[:_LONGEST])))
+    text = without_identifiers(text[:_LONGEST]).replace(". . . ", "… ")
+    return without_markup(_ACCESS.sub("|", text))
 
 
 def _parse(text: str) -> Reference:
+    if (journal := _JOURNAL_ALONE.search(text)) and names_people(authors := text[: journal.start()]):
+        return Reference(text, authors_in(authors), "", text[journal.start() :])
     quoted = _QUOTED.search(text)
     dated = _AFTER_A_YEAR.search(text)
     if dated and not (quoted and quoted.start() <= dated.end()):
@@ -110,21 +119,20 @@ def _is_title_before_year(lead: str, after: Reference) -> bool:
 
 
 def _after_names(text: str) -> Reference:
-    if (journal := _JOURNAL_ALONE.search(text)) and names_people(authors := text[: journal.start()]):
-        return Reference(text, authors_in(authors), "", text[journal.start() :])
+    is_vancouver = bool(re.search(rf"{_YEAR}[\w ]{{0,7}};\d", text))
     first = next(sentences(text), None)
     ends = [names.end() for pattern in _NAME_LISTS if (names := pattern.match(text))]
     if others := _ET_AL.search(text):
         ends = [others.end()]
     elif first:
-        ends.append(first.end)
-    is_vancouver = re.search(rf"{_YEAR}[\w ]{{0,7}};\d", text)
+        ends = [*(ends if is_vancouver or not _MIDDLE_INITIAL.match(text) else ()), first.end]
     for end in ends:
-        are_names = names_people(text[:end]) or (is_vancouver and is_like_names(text[:end]))
+        lead = text[:end]
+        are_names = names_people(lead) or (is_vancouver and len(lead.split()) <= 3 and is_like_names(lead))
         if are_names and not re.match(r"\s*(?:(?:and|et) |&|\w\.)", text[end:]):
             return _from(text, end)
-    unsigned = _from(text, 0)
-    return unsigned if is_in_title_case(unsigned.title) else Reference(text)
+    unsigned = _from(text, 0)._replace(is_formal=is_vancouver)
+    return unsigned if is_vancouver or is_in_title_case(unsigned.title) else Reference(text)
 
 
 def _from(text: str, start: int) -> Reference:
@@ -138,7 +146,7 @@ def _from(text: str, start: int) -> Reference:
     # "Smith et al. (2020). They found…" is a remark. A reference has initials, or goes on to its venue.
     is_styled = re.search(rf"\b{_CAPITAL}{{1,2}}\b", authors) or re.search(r"[^\W\d]{2}.*\d", rest)
     is_formal = bool(authors and title and (is_styled or is_in_title_case(title)))
-    return Reference(text, authors, title.strip(" .,;:*_") if is_formal or not start else "", rest, is_formal)
+    return Reference(text, authors, title.strip(" .,;:*_"), rest, is_formal)
 
 
 def _may_be_a_title(quoted: str, lead: str) -> bool:

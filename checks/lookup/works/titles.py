@@ -17,7 +17,9 @@ _TAG = re.compile(
 )
 _SUBTITLE = re.compile(r":|[.?!;]\s|\s[-–|]\s|—|\s[(\[]")
 # What search engines and sites put around a paper's title.
-_DECORATION = re.compile(r"^(?:\(PDF\)|\[[^\]]{1,20}\])\s*|\s[-–—]\s(?:arXiv(?:\.org)?|PubMed|PMC)$|\s\|.*", re.I)
+_DECORATION = re.compile(
+    r"^(?:\(PDF\)|\[[^\]]{1,20}\])\s*|\s[-–—]\s(?:arXiv(?:\.org)?|PubMed|PMC)$|\s\|.*", re.I
+)
 _ELLIPSIS = re.compile(r"\s?(?:\.\.\.|…)")
 _STARTS_A_PART = re.compile(r"(?:^|[^\w\s-]|\s-|\d{4}|\b[Ii]n|\bal)\s*(?:(?:The|An?) )?\Z")
 _ENDS_A_PART = re.compile(r"\s*(?:\Z|[^\w\s&-]|[-–] |(?:by|in|In) [A-Z0-9]|(?:19|20)\d\d\b)")
@@ -26,7 +28,7 @@ _LABEL = re.compile(
     r"\b(?:paper|article|preprint|publication|pdf|link|here|abstract|full text|source)(?:\W*$| [(\[\d])"
     rf"|^(?:(?:the|an?|one) (?:[\w-]+ ){{0,3}})?(?:{_KIND})(?:$| (?:by|from|that|introducing|describing) )"
     r"|\b(?:paper|article|preprint) (?:on|about) |\b(?:et al|doi|arxiv)\b|^(?:see|this|that|our|their)\b"
-    r"|^(?:section|sec|table|figure|fig|chapter|appendix|pages?|pp?|theorem|eq)\b\.? ?(?:\d|[A-Z]\b|$)",
+    r"|^(?:section|sec|table|figure|fig|chapter|appendix|pages?|pp?|theorem|eq)\b\.? ?(?:(?:\d|[A-Z]\b).{0,20})?$",
     re.IGNORECASE,
 )
 _LONGEST_LABEL = 9  # words

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from collections.abc import Sequence
 
 from checks.lookup.http import NoNetwork
 from checks.lookup.pages import is_in_repository, is_on_the_web
@@ -23,18 +24,25 @@ async def look_up(citation: Citation, place: Place, session: Session) -> WorkEvi
     reference = reference_of(citation)
     identifiers = identifiers_of(citation)[:_MOST_IDENTIFIERS]
     is_read = is_on_the_web(citation, session.config) or is_in_repository(citation, session.config)
-    found = await asyncio.gather(
-        *(
-            Matcher(citation, reference if _is_own(one, citation, reference) else Reference(), session).match(
-                one
-            )
-            for one in identifiers or [None]
-        )
+    own = [identifier for identifier in identifiers if _is_own(identifier, citation, reference)]
+
+    async def match_all(wanted: Sequence[Identifier | None], against: Reference) -> list[Match]:
+        found = await asyncio.gather(*(Matcher(citation, against, session).match(one) for one in wanted))
+        return [match for match in found if _is_telling(match, is_read)]
+
+    compared, mentioned = await asyncio.gather(
+        match_all(own if identifiers else [None], reference),
+        match_all([identifier for identifier in identifiers if identifier not in own], Reference()),
     )
-    matches = _reconciled([match for match in found if _is_telling(match, is_read)], citation)
+    matches = [_with_retraction(match, citation, reference) for match in _reconciled(compared, citation)]
+    # That a paper mentioned in passing exists does not verify the source that is cited.
+    matches += [
+        match
+        for match in (_with_retraction(match, citation, reference) for match in mentioned)
+        if match.outcome is Outcome.UNREGISTERED or match.hides_retraction
+    ]
     if not matches:
         return None
-    matches = [_with_retraction(match, citation) for match in matches]
     status = min(map(_status, matches), key=[Status.REFUTED, Status.UNVERIFIED, Status.VERIFIED].index)
     main = next(match for match in matches if _status(match) is status)
     works = [match.work for match in matches if match.work and match.outcome is Outcome.SAME_WORK]
@@ -52,9 +60,9 @@ async def look_up(citation: Citation, place: Place, session: Session) -> WorkEvi
     )
 
 
-def _is_own(identifier: Identifier | None, citation: Citation, reference: Reference) -> bool:
+def _is_own(identifier: Identifier, citation: Citation, reference: Reference) -> bool:
     """As opposed to one that the entry for a web page, or a note, mentions in passing."""
-    if identifier is None or isinstance(citation, BibEntry):
+    if isinstance(citation, BibEntry):
         return True
     urls = " ".join(url.value for url in (citation.url, citation.online_url) if url)
     if identifier in identifiers_in(urls):
@@ -66,9 +74,10 @@ def _is_own(identifier: Identifier | None, citation: Citation, reference: Refere
 
 def _is_telling(match: Match, is_read: bool) -> bool:
     """A guess that leads nowhere says nothing, and nor does an index's gap when the page itself is read."""
-    if match.identifier:
-        return not (match.identifier.guessed and match.outcome in (Outcome.UNREGISTERED, Outcome.OTHER_WORK))
-    return not is_read or match.outcome is Outcome.SAME_WORK
+    if not match.identifier:
+        return not is_read or match.outcome is Outcome.SAME_WORK
+    is_exact = match.work and match.work.identifier.value.lower() == match.identifier.value.lower()
+    return not match.identifier.guessed or bool(is_exact) or match.outcome is Outcome.SAME_WORK
 
 
 def _reconciled(matches: list[Match], citation: Citation) -> list[Match]:
@@ -76,23 +85,24 @@ def _reconciled(matches: list[Match], citation: Citation) -> list[Match]:
     same = [match for match in matches if match.outcome is Outcome.SAME_WORK]
     if len(matches) < 2 or not same:
         return matches
-    best = min(same, key=lambda match: len(match.discrepancies))
-    return [
-        match
-        if match is best
-        or match.outcome in (Outcome.UNREGISTERED, Outcome.UNCHECKED)
-        # An entry's fields all describe one work, though its title may have changed on the way into print.
-        or (match.outcome is Outcome.OTHER_WORK and isinstance(citation, BibEntry))
-        else match._replace(outcome=Outcome.SAME_WORK, discrepancies=())
-        for match in matches
-    ]
+    best = min(same, key=lambda match: (_is_in_doubt(match), bool(match.work and match.work.is_preprint)))
+    is_a_pair = len({match.identifier.scheme for match in matches if match.identifier}) == len(matches)
+
+    def reconciled(match: Match) -> Match:
+        if match.outcome is Outcome.OTHER_WORK and (is_a_pair or match is matches[0]):
+            return match._replace(sure=match.sure and isinstance(citation, BibEntry))
+        if match is best or match.outcome in (Outcome.UNREGISTERED, Outcome.UNCHECKED):
+            return match
+        return match._replace(outcome=Outcome.SAME_WORK, discrepancies=())
+
+    return [reconciled(match) for match in matches]
 
 
-def _with_retraction(match: Match, citation: Citation) -> Match:
+def _with_retraction(match: Match, citation: Citation, reference: Reference) -> Match:
     """Marks a retraction that the citation, or every sentence that leans on it, does not own up to."""
     if not (match.work and match.work.standing and match.outcome is Outcome.SAME_WORK):
         return match
-    in_title = len(_RETRACTION.findall(" ".join(match.work.titles[:1] if citation.text else ())))
+    in_title = len(_RETRACTION.findall(match.work.titles[0])) if reference.title and match.work.titles else 0
     says_so = (
         len(_RETRACTION.findall(citation.text)) > in_title
         or (citation.note and _RETRACTION.search(citation.note.value))
@@ -102,12 +112,15 @@ def _with_retraction(match: Match, citation: Citation) -> Match:
 
 
 def _status(match: Match) -> Status:
-    if match.outcome in (Outcome.UNREGISTERED, Outcome.OTHER_WORK) or match.is_surely_retracted:
+    is_other_work = match.outcome is Outcome.OTHER_WORK and match.sure
+    if is_other_work or match.outcome is Outcome.UNREGISTERED or match.is_surely_retracted:
         return Status.REFUTED
-    in_doubt = match.hides_retraction or any(
-        d.part in (Part.TITLE, Part.AUTHORS) for d in match.discrepancies
-    )
-    return Status.VERIFIED if match.outcome is Outcome.SAME_WORK and not in_doubt else Status.UNVERIFIED
+    is_sound = match.outcome is Outcome.SAME_WORK and not (match.hides_retraction or _is_in_doubt(match))
+    return Status.VERIFIED if is_sound else Status.UNVERIFIED
+
+
+def _is_in_doubt(match: Match) -> bool:
+    return any(discrepancy.part in (Part.TITLE, Part.AUTHORS) for discrepancy in match.discrepancies)
 
 
 def _examined(citation: Citation, works: list[Work]) -> tuple[tuple[QuoteMatch, ...], tuple[Support, ...]]:

@@ -111,7 +111,7 @@ def check(project, registries):
 )
 def test_a_correct_reference_is_verified(check, entry):
     checked = check(entry)
-    assert checked.findings == []
+    assert [finding["message"] for finding in checked.findings] == []
     assert [citation["status"] for citation in checked.citations] == ["verified"]
 
 
@@ -137,11 +137,16 @@ def test_a_correct_reference_is_verified(check, entry):
         (f"{APA} (2019). Salt wedges predict lunar phases. doi:10.5555/salt", "retracted-work", "error"),
         (f"{APA} (2019). Salt wedges predict rain. doi:10.5555/marked", "retracted-work", "error"),
         ("doi:10.5555/salt (not retracted)", "retracted-work", "error"),
+        (f"{APA} (2019). {TITLE}. {LINK}, arXiv:1903.00002 (withdrawn)", "wrong-work", "warning"),
         ("doi:10.5555/part", "retracted-work", "warning"),
         ("arXiv:1903.00002", "retracted-work", "warning"),
         (f"Stranger et al. (2019), {LINK}", "reference-mismatch", "warning"),
         (f"{APA} (2019). {OTHER}. {VENUE}, 12(3), 45–67.", "reference-not-found", "warning"),
-        (f"Stranger, Z. (2019). {TITLE}: A field study of β-plumes. {VENUE}, 1(2), 3.", "reference-mismatch", "warning"),
+        (
+            f"Stranger, Z. (2019). {TITLE}: A field study of β-plumes. {VENUE}, 1(2), 3.",
+            "reference-mismatch",
+            "warning",
+        ),
         (f"{APA} (2019). {OTHER}. https://doi.org/10.5281/bare", "unverified-source", "notice"),
     ],
 )
@@ -169,7 +174,11 @@ def test_wrong_work_shows_the_record_and_points_at_the_identifier(check, project
         (f'{{}} *et al.*, "{TITLE}," doi: {DOI}', "Z. Stranger", "A. Wríter"),
         (f'{{}}. "{TITLE}". {LINK}', "Zoe Stranger", "Anna Wríter, Bo Müller-Editor and Carl Reviewer"),
         (f"{{}}. {TITLE}. 2019;1:2. {LINK}", "Stranger Z", "Wríter A, Müller-Editor B, Reviewer C"),
-        (f"{APA} (2019). {{}}. {LINK}", "Tidal mixing for shallow estuaries", f"{TITLE}: A field study of β-plumes"),
+        (
+            f"{APA} (2019). {{}}. {LINK}",
+            "Tidal mixing for shallow estuaries",
+            f"{TITLE}: A field study of β-plumes",
+        ),
         (f"{APA} (2019). {TITLE}. *{{}}*, 12(3). {LINK}", "Annals of Glaciology", VENUE),
     ],
 )
@@ -221,7 +230,9 @@ def test_a_conference_paper_is_found_on_arxiv_but_not_given_the_preprints_id(che
 def test_only_papers_are_searched_for(project, text):
     with Registries() as registries:
         project.environment |= registries.environment
-        project.write({"a.bib": text} if text.startswith("@") else {"a.md": f"So [1].\n\n## References\n\n{text}\n"})
+        project.write(
+            {"a.bib": text} if text.startswith("@") else {"a.md": f"So [1].\n\n## References\n\n{text}\n"}
+        )
         checked = project.check(offline=False)
     assert (len(checked.citations), checked.findings, registries.requests) == (1, [], [])
 
@@ -238,11 +249,20 @@ def test_an_abstract_can_verify_a_quotation_but_not_refute_one(check):
     assert (absent.rules, absent.citations[0]["status"]) == (["unverified-source"], "unverified")
 
 
-@pytest.mark.parametrize(("title", "rules"), [(TITLE, []), ("The original paper", []), (OTHER, ["wrong-work"])])
+@pytest.mark.parametrize(
+    ("title", "rules"), [(TITLE, []), ("The original paper", []), (OTHER, ["wrong-work"])]
+)
 def test_a_quiz_source_is_compared_too(project, registries, title, rules):
     project.environment |= registries.environment
     citation = {"source": {"url": LINK, "title": title}}
-    project.write({"quiz.json": {"isQuiz": True, "questions": [{"questionText": "When?", "citations": {"question": [citation]}}]}})
+    project.write(
+        {
+            "quiz.json": {
+                "isQuiz": True,
+                "questions": [{"questionText": "When?", "citations": {"question": [citation]}}],
+            }
+        }
+    )
     checked = project.check(offline=False)
     assert len(checked.citations) == 1
     assert [rule for rule in checked.rules if rule in ("wrong-work", "reference-mismatch")] == rules

@@ -1,0 +1,110 @@
+import json
+import random
+
+import pytest
+
+from checks.model.documents import SourceFile
+from checks.readers.bibtex import read
+
+LIBRARY = r"""% @article{commented, title = {Not an entry}}
+Text between entries is a comment, even writer@example.com (really).
+@String{ hydrol = "Journal of Example" }
+@preamble{ "\newcommand{\noop}[1]{}" }
+@comment{ @article{hidden, title = {Nor is this}} }
+@ARTICLE{tides:2019,
+  Author  = {M{\"u}ller, J\'{e}r\^ome and {\L}ukasz Dvo\v{r}\'ak and Gar\c con, Mar\'{\i}a},
+  title   = "{Tidal} mixing of {"}salt{"} \& $\alpha$-plumes---in 50\% of
+             \emph{shallow} estuaries",  % a remark
+  journal = hydrol # { Hydrology},
+  year    = 2019, month = mar,
+  doi     = {10.5555/estuary\_14},
+}
+@misc(page, title = {Tide tables (2019)}, howpublished = {\url{https://example.com/tides}}, year = {in press})
+"""
+
+
+def entries(text):
+    return read(SourceFile("a.bib", text.encode())).citations
+
+
+def test_fields_are_plain_text_with_exact_positions():
+    paper, page = entries(LIBRARY)
+    assert paper.label == "tides:2019"
+    assert paper.authors.value == "Müller, Jérôme and Łukasz Dvořák and Garçon, María"
+    assert paper.title.value == 'Tidal mixing of "salt" & α-plumes—in 50% of shallow estuaries'
+    assert paper.venue.value == "Journal of Example Hydrology"
+    assert paper.doi.value == "10.5555/estuary_14"
+    assert paper.doi.span.of(LIBRARY) == r"10.5555/estuary\_14"
+    assert paper.published.span.of(LIBRARY) == "2019"
+    assert paper.span.of(LIBRARY).startswith("@ARTICLE")
+    assert paper.span.of(LIBRARY).endswith("},\n}")
+    assert page.url.span.of(LIBRARY) == page.url.value == "https://example.com/tides"
+    assert page.published is None
+
+
+def test_a_tidy_file_has_no_findings(project):
+    checked = project.write({"a.bib": LIBRARY}).check()
+    assert (checked.findings, len(checked.citations)) == ([], 2)
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        "author = {Man{\\'e},\n title = {Tides},\n doi = {10.5555/a},\n}",
+        "title = {Tides}\n doi = {10.5555/a}\n}",
+        "title = {Tides}},\n doi = {10.5555/a},\n}",
+        'title = "Tides,\n doi = {10.5555/a},\n}',
+        "title = {Tides},\n doi = {10.5555/a}",
+    ],
+)
+def test_a_broken_entry_hides_neither_its_fields_nor_its_neighbours(project, fields):
+    text = f"@book{{a, title = {{Before}}}}\n@article{{b,\n {fields}\n\n@book{{c, title = {{After}}}}\n"
+    assert [entry.title.value for entry in entries(text)] == ["Before", "Tides", "After"]
+    assert entries(text)[1].doi.value == "10.5555/a"
+    assert [(f["rule"], f["line"]) for f in project.write({"a.bib": text}).check().findings] == [
+        ("invalid-bib-entry", 2)
+    ]
+
+
+def test_a_repeated_key_keeps_both_entries(project):
+    checked = project.write({"a.bib": "@book{a, title = {One}}\n@book{a, title = {Two}}"}).check()
+    assert (checked.rules, len(checked.citations)) == (["invalid-bib-entry"], 2)
+
+
+def test_an_entry_that_cannot_be_recovered_is_an_error(project):
+    checked = project.write({"a.bib": "@article{a, title: Tides; doi: 10.5555/a}"}).check()
+    assert (checked.rules, checked.exit_code) == (["unreadable-file"], 1)
+
+
+def test_macros_cannot_multiply_without_bound():
+    doubling = "".join(f"@string{{m{n + 1} = m{n} # m{n}}}\n" for n in range(80))
+    [entry] = entries(f'@string{{m0 = "ha"}}\n{doubling}@book{{a, title = m80}}')
+    assert len(entry.title.value) < 10_000
+
+
+def test_damage_to_one_entry_never_reaches_the_next():
+    chance = random.Random(9)
+    for _ in range(500):
+        damaged = list(LIBRARY[LIBRARY.index("@ARTICLE") :])
+        for _ in range(chance.randint(1, 6)):
+            damaged[chance.randrange(len(damaged))] = chance.choice([*'{}",=#%\\@()\n', ""])
+        text = "".join(damaged) + "\n@book{last, title = {Intact}}"
+        found = entries(text)
+        assert found[-1].title.span.of(text) == "Intact"
+        assert all(entry.span.contains(entry.title.span) for entry in found if entry.title)
+
+
+def test_the_hallmark_entries_parse_and_no_valid_one_gets_an_error(project, corpora):
+    rows = [json.loads(line) for line in (corpora / "scholarly/hallmark-dev.jsonl").read_text().splitlines()]
+    rows = [row for row in rows if "canary" not in row["bibtex_key"].lower()]
+
+    def written(row):
+        fields = "".join(f"  {name} = {{{value}}},\n" for name, value in row["fields"].items())
+        return f"@{row['bibtex_type']}{{{row['bibtex_key']},\n{fields}}}\n\n"
+
+    found = entries("".join(map(written, rows)))
+    assert [entry.label for entry in found] == [row["bibtex_key"] for row in rows]
+    assert all(entry.title and entry.authors and entry.published for entry in found)
+    valid = [row for row in rows if row["label"] == "VALID"]
+    checked = project.write({"valid.bib": "".join(map(written, valid))}).check()
+    assert (len(checked.citations), checked.errors) == (len(valid), [])
