@@ -29,7 +29,7 @@ _OVERALL_CONFIDENCE = r"(?im)^overall confidence(?: level)?\s*[:|]\s*(high|mediu
 
 def build(file: SourceFile, markup: Markup) -> MarkdownDocument:
     sections, footnotes = find_sections(markup)
-    left_empty = any(section.heading and not section.drafts for section in sections)
+    left_empty = any(section.level <= 6 and not section.drafts for section in sections)
     held = choose_entries(markup, sections, held=Convention.EVIDENCE in file.held_to)
     held = held or Convention.EVIDENCE in file.held_to
     listed = [draft for section in sections for draft in section.drafts]
@@ -47,7 +47,7 @@ def build(file: SourceFile, markup: Markup) -> MarkdownDocument:
     has_footnotes = bool(footnotes) or any(marker.shape is Shape.FOOTNOTE for marker, _, _ in resolved)
     # A list that the merge base had is gone: its markers must not pass for want of it.
     lost_its_list = Convention.NUMBERED in file.held_to and not drafts and not has_footnotes
-    emptied = left_empty and not listed and Convention.NUMBERED in file.held_to
+    emptied = left_empty and not listed
     dangling = numbering.dangling(
         markup, resolved, drafts, numbered=numbered or held or lost_its_list or emptied
     )

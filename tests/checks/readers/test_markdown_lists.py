@@ -144,6 +144,16 @@ def test_deleting_sources_flags_the_untouched_lines(project, left, lines):
     assert [(f["rule"], f["line"]) for f in checked.errors] == [("undefined-citation", n) for n in lines]
 
 
+@pytest.mark.parametrize(
+    "ending",
+    ["[^a]\n\n[^a]: A remark.\n\n## References", "https://doi.org/10.5555/41", f"\n\n## Sources\n\n- {A}"],
+)
+def test_an_edit_does_not_turn_old_brackets_into_new_markers(project, ending):
+    project.commit({"notes.md": f"Pick option [3]. {ending}\n"})
+    project.commit({"notes.md": f"# Options\n\nPick option [3]. {ending}\n"})
+    assert project.check("--base", "HEAD~").findings == []
+
+
 def test_footnotes(project):
     text = f"Kept.[^Kept] Lost. [^lost-one]\n\n[^kept]: {A}\n[^kept]: {B}\n[^spare]: Only a remark.\n"
     checked = check(project, text)
