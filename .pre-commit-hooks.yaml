@@ -1,7 +1,7 @@
 - id: citewarden
   name: citewarden
   description: Checks citations without the network, and quotations against sources kept in the repository.
-  entry: citewarden check --offline
+  entry: citewarden check --offline --as-found
   language: python
   files: '(?i)(\.(md|markdown|mdx|json|bib|txt|docx|pdf)|^\.citewarden\.toml)$'
   # One process starts once, and prints one summary.

@@ -67,7 +67,8 @@ of the elements of a cause of action, supported by mere conclusory statements, d
 ## II. The claim is out of time
 
 A bankruptcy stay does not toll the limitation period. *General Wire Spring Co. v. O'Neal Steel*,
-556 F.2d 713 (5th Cir. 1977). Nor does 42 U.S.C. § 1983 supply a longer one.
+556 F.2d 713 (5th Cir. 1977). Nor does the treaty supply a longer one. *Zicherman v. Korean Air Lines
+Co.*, 516 F.3d 1237 (11th Cir. 2008).
 """
 
 

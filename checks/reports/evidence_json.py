@@ -21,6 +21,7 @@ from checks.model.pages import PageEvidence
 from checks.model.report import CitationResult, Report
 from checks.model.spans import Field
 from checks.model.works import Outcome, WorkEvidence
+from checks.readers.markdown.events import front_matter
 from checks.schemas import load_schema
 from checks.text.addresses import is_web_address
 from checks.text.dates import date_or_none
@@ -72,8 +73,8 @@ class _Ids:
 
 def _artifact_id(document: Document) -> str:
     """From the front matter or the file's name; failing those, a number that stands for its path."""
-    front = re.match(r"---\n(.*?)\n---", document.text[:10_000], re.DOTALL)
-    declared = front and re.search(rf"(?m)^id: *[\"']?({_ARTIFACT_ID})[\"']? *$", front[1])
+    front = front_matter(document.text)
+    declared = front and re.search(rf"(?m)^id: *[\"']?({_ARTIFACT_ID})[\"']? *$", front.of(document.text))
     if found := declared or re.match(r"([A-Z]+-[0-9]+-[0-9]+)", basename(document.path)):
         return found[1]
     digest = blake2b(document.path.encode(errors="replace"), digest_size=4).digest()

@@ -6,13 +6,10 @@ from html import escape, unescape
 from itertools import cycle
 from typing import Any
 
-import pyromark
-
 from checks.model.documents import Document
 from checks.model.spans import Span
+from checks.readers.markdown.events import ESCAPE, as_markdown, events, front_matter
 from checks.readers.markdown.markup import address_at
-from checks.readers.markdown.parsing import _ESCAPE as ESCAPE
-from checks.readers.markdown.parsing import _OPTIONS, _Walk
 from checks.reports.html.marks import Highlighter
 from checks.text.addresses import is_web_address
 
@@ -36,17 +33,6 @@ _SCHEME = re.compile(r"\bhttps?://", re.IGNORECASE)
 _ESCAPES = re.compile(ESCAPE)
 
 
-def events(text: str, *, mdx: bool) -> Iterator[tuple[Any, int, int]]:
-    walk = _Walk(text, mdx)
-    offsets = walk.characters or range(len(text) + 1)
-    for event, where in pyromark.events_with_range(walk.source, options=_OPTIONS, merge_text=True):
-        yield event, offsets[where["start"]], offsets[where["end"]]
-
-
-def front_matter(text: str) -> Span | None:
-    return _Walk(text, False).markup.front_matter
-
-
 def markdown_html(document: Document, highlighter: Highlighter) -> str:
     return _Writer(document.text, highlighter).write(mdx=document.path.lower().endswith(".mdx"))
 
@@ -62,12 +48,12 @@ class _Writer:
         self._alignments: Iterator[str] = iter(())
 
     def write(self, *, mdx: bool) -> str:
-        if (front := front_matter(self._text)) and front.end:
+        if front := front_matter(self._text):
             shown = self._highlighter.text(front.of(self._text), 0)
             summary = '<summary class="label">Front matter</summary>'
             self._html.append(f'<details>{summary}<pre class="raw">{shown}</pre></details>')
             self._shown_to = front.end
-        for event, start, end in events(self._text, mdx=mdx):
+        for event, start, end in events(as_markdown(self._text, mdx=mdx)):
             kind, value = _named(event)
             if not self._open:
                 self._between_blocks(Span(self._shown_to, start))

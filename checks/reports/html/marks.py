@@ -37,7 +37,8 @@ class Mark(NamedTuple):
         label = escape(f"{', '.join(self.icons).capitalize()}: {self.entry.title[:80]}")
         note = f' data-note="{self.entry.note}"' if self.entry.note else ""
         icons = "".join(f'<i class="icon {icon}"></i>' for icon in self.icons)
-        return f'<a class="badge {self.style}" href="#{self.entry.id}" {self.data}{note} title="{label}">{icons}</a>'
+        target = f'href="#{self.entry.id}" {self.data}{note}'
+        return f'<a class="badge {self.style}" {target} title="{label}" aria-label="{label}">{icons}</a>'
 
 
 class Highlighter:
@@ -97,7 +98,7 @@ def _marks(entry: Entry) -> Iterator[Mark]:
         yield Mark(cited.span, entry, icons, "listed" if listed else "", cited.span[0 if listed else 1])
         marked.add(cited.span)
         for index, claim in enumerate(cited.claims):
-            claim_of |= {span: index for span in (claim.span, *(quote.span for quote in claim.quotations))}
+            claim_of |= dict.fromkeys((claim.span, *(quote.span for quote in claim.quotations)), index)
             if claim.marker and claim.marker not in marked and not cited.span.contains(claim.marker):
                 marked.add(claim.marker)
                 yield Mark(claim.marker, entry, icons[:1], "marker", claim.marker.end, index)

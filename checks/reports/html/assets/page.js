@@ -27,6 +27,9 @@ function showView(name) {
 function showSheet(sheet) {
   showView("documents");
   showOnly(sheet, ".sheet", ".files a");
+  const link = document.querySelector(".files [aria-current]");
+  const list = link?.closest(".files");
+  list?.scrollTo(link.offsetLeft - list.clientWidth / 3, link.offsetTop - list.clientHeight / 2);
 }
 
 // The panel

@@ -1,0 +1,62 @@
+"""A Word copy in which each flagged citation is highlighted, and carries a comment."""
+
+from collections.abc import Sequence
+from io import BytesIO
+
+import docx
+from docx.document import Document as WordFile
+
+from checks.files import Files
+from checks.model.documents import Unreadable
+from checks.model.report import CheckedDocument, Report
+from checks.model.spans import Span
+from checks.readers import reader_for
+from checks.reports.docx.annotating import Annotator
+from checks.reports.docx.copying import open_copy
+from checks.reports.docx.drafting import Paragraph, Stretch, draft_of, write_draft
+from checks.reports.docx.remarks import remarks_on
+from checks.text.wording import counted
+
+
+class CannotCopy(Exception):
+    pass
+
+
+def render(report: Report, files: Files) -> bytes:
+    chosen = [checked for checked in report.documents if checked.results or checked.findings]
+    chosen = chosen or list(report.documents)
+    if not chosen:
+        raise CannotCopy("There is no document with citations to copy.")
+    originals = [checked for checked in chosen if reader_for(checked.document.path) == "word"]
+    if originals and len(chosen) > 1:
+        raise CannotCopy(
+            f"A Word file is copied on its own, but this run has {counted(len(chosen), 'document')}. "
+            f"Name just one, such as {originals[0].document.path}."
+        )
+    output = BytesIO()
+    (_copy(originals[0], files) if originals else _plain(chosen)).save(output)
+    return output.getvalue()
+
+
+def _copy(checked: CheckedDocument, files: Files) -> WordFile:
+    document = checked.document
+    try:
+        word, pieces = open_copy(document, dict(files.read([document.path])).get(document.path, b""))
+    except Unreadable as error:
+        raise CannotCopy(f"{document.path} cannot be copied. {error}") from None
+    if pieces and (remarks := remarks_on(checked)):
+        Annotator(word).annotate(pieces, remarks)
+    return word
+
+
+def _plain(documents: Sequence[CheckedDocument]) -> WordFile:
+    word = docx.Document()
+    word.core_properties.author, word.core_properties.comments = "Citewarden", ""
+    annotator = Annotator(word)
+    for checked in documents:
+        paragraphs, locate = draft_of(checked.document)
+        # The file's name also carries the findings that come before any text.
+        name = Paragraph("Subtitle", [Stretch(checked.document.path, Span(-2, -1), verbatim=False)])
+        remarks = [remark._replace(span=locate(remark.span)) for remark in remarks_on(checked)]
+        annotator.annotate(write_draft(word, [name, *paragraphs]), remarks)
+    return word

@@ -1,0 +1,123 @@
+"""Highlights stretches of a Word file and anchors comments on them, without changing its text."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from copy import deepcopy
+from datetime import UTC, datetime
+from itertools import count, pairwise
+from typing import Any, NamedTuple
+
+from docx.document import Document as WordFile
+from docx.enum.text import WD_COLOR_INDEX
+from docx.opc.constants import RELATIONSHIP_TYPE
+from docx.oxml import OxmlElement
+from docx.oxml.ns import qn
+
+from checks.model.findings import Severity
+from checks.model.spans import Span
+from checks.reports.docx.remarks import Line, Remark
+
+Element = Any  # python-docx makes the methods of its elements as it loads
+
+_TEXT, _PROPERTIES = qn("w:t"), qn("w:rPr")
+_STORIES = tuple(map(qn, ("w:body", "w:footnote", "w:endnote", "w:txbxContent")))
+_NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+class Piece(NamedTuple):
+    """One child of a run, and the text that it stands for."""
+
+    span: Span
+    element: Element
+    verbatim: bool = True  # False for words that stand for the span, but not at its offsets
+
+
+class Annotator:
+    def __init__(self, word: WordFile) -> None:
+        taken = [comment.comment_id for comment in word.comments]
+        self._ids = count(max(taken, default=-1) + 1)
+        comments: Any = word.part.part_related_by(RELATIONSHIP_TYPE.COMMENTS)
+        self._comments = comments.element
+
+    def annotate(self, pieces: Iterable[Piece], remarks: Sequence[Remark]) -> None:
+        cuts = sorted({offset for remark in remarks for offset in remark.span})
+        parts = [part for piece in sorted(pieces, key=lambda piece: piece.span) for part in _cut(piece, cuts)]
+        covered = [_covered(parts, remark.span) for remark in remarks]
+        # Runs are parted before any anchor is put between them.
+        for run in {element.getparent() for elements in covered for element in elements}:
+            _part(run)
+        for remark, elements in zip(remarks, covered, strict=True):
+            runs = [element.getparent() for element in elements]
+            for run in runs:
+                _highlight(run, remark.severity)
+            if remark.lines:
+                number = self._add_comment(remark.lines)
+                runs[0].insert_comment_range_start_above(number)
+                runs[-1].insert_comment_range_end_and_reference_below(number)
+
+    def _add_comment(self, lines: Sequence[Line]) -> int:
+        """python-docx's own method reads every earlier comment to number the next, which is quadratic."""
+        number = next(self._ids)
+        comment: Element = OxmlElement("w:comment")
+        comment.id, comment.author, comment.initials = number, "Citewarden", "CW"
+        comment.date = datetime.now(UTC)
+        for lead, text in lines:
+            paragraph = OxmlElement("w:p")
+            paragraph.extend([new_run(f"{lead} ", bold=True), new_run(text)])
+            comment.append(paragraph)
+        self._comments.append(comment)
+        return number
+
+
+def new_run(text: str, *, bold: bool = False) -> Element:
+    """Its last child holds the text, at the same length."""
+    run: Element = OxmlElement("w:r")
+    if bold:
+        run.get_or_add_rPr().get_or_add_b()
+    run.append(_new_text(_NOT_XML.sub(" ", text).replace("\n", " ")))
+    return run
+
+
+def _new_text(text: str) -> Element:
+    element = OxmlElement("w:t", {qn("xml:space"): "preserve"})
+    element.text = text
+    return element
+
+
+def _cut(piece: Piece, cuts: Sequence[int]) -> Iterator[Piece]:
+    (start, end), element, verbatim = piece
+    inside = cuts[bisect_right(cuts, start) : bisect_left(cuts, end)]
+    if not (inside and verbatim and element.tag == _TEXT and len(element.text) == end - start):
+        yield piece
+        return
+    for left, right in pairwise([start, *inside, end]):
+        element.addprevious(part := _new_text(element.text[left - start : right - start]))
+        yield Piece(Span(left, right), part)
+    element.getparent().remove(element)
+
+
+def _covered(pieces: Sequence[Piece], span: Span) -> list[Element]:
+    """What a span covers within one story. Where that is nothing, the piece before it."""
+    first = bisect_right(pieces, span.start, key=lambda piece: piece.span.end)
+    last = bisect_left(pieces, span.end, key=lambda piece: piece.span.start)
+    elements = [piece.element for piece in pieces[first:last] or [pieces[max(first - 1, 0)]]]
+    story = next(elements[0].iterancestors(*_STORIES))
+    return [element for element in elements if next(element.iterancestors(*_STORIES)) is story]
+
+
+def _part(run: Element) -> None:
+    """Gives each child a run of its own, with the same formatting."""
+    properties = run.find(_PROPERTIES)
+    for child in reversed([child for child in run if child is not properties][1:]):
+        twin = OxmlElement("w:r", dict(run.attrib))
+        twin.extend([child] if properties is None else [deepcopy(properties), child])
+        run.addnext(twin)
+
+
+def _highlight(run: Element, severity: Severity) -> None:
+    properties = run.get_or_add_rPr()
+    if severity is not Severity.NOTICE:
+        properties.highlight_val = WD_COLOR_INDEX.YELLOW
+    elif properties.highlight is None:
+        properties.highlight_val = WD_COLOR_INDEX.GRAY_25

@@ -1,0 +1,108 @@
+"""Highlights land on the right words, and the prose around them is what Markdown renders."""
+
+import random
+
+import pyromark
+from selectolax.lexbor import LexborHTMLParser
+
+SOURCES = "\n\n## Sources\n\n" + "".join(
+    f"{n}. Example Docs, part {n}. https://a.example/{n}\n" for n in (1, 2, 3)
+)
+CASE = "Ashcroft v. Iqbal, 556 U.S. 662 (2009)"
+PHRASES = (
+    *(
+        "plain words",
+        "*é 😀 漢字*",
+        "**bold _inner_**",
+        "`a < b`",
+        "R&amp;D &copy;",
+        r"\*not bold\*",
+        "a < b & c",
+    ),
+    *("[a link](https://a.example/x)", "~~gone~~", "https://a.example/bare"),
+)
+FRAMES = (
+    "{}",
+    "> {}",
+    "- {}\n- more",
+    "### {}",
+    "| a | b |\n|---|--:|\n| {} | c |",
+    "> - {}",
+    "{}\n\n```\n[9] <b>\n```",
+)
+
+
+def page_of(project, files):
+    result = project.write(files).run("report", "--offline", "-o", "-")
+    assert result.exit_code == 0, result.output
+    return LexborHTMLParser(result.stdout)
+
+
+def marked(root, selector):
+    words = {}
+    for mark in root.css(selector):
+        words.setdefault(mark.attributes["data-entry"], []).append(mark.text())
+    return list(words.values())
+
+
+def test_any_mix_of_markup_keeps_its_text_and_its_marks(project):
+    chance = random.Random(8)
+
+    def block(cited):
+        before, after = (" ".join(chance.choices(PHRASES, k=3)) for _ in range(2))
+        return chance.choice(FRAMES).format(f"So {before}. See {cited}. Then {after}")
+
+    texts = [
+        "\n\n".join(
+            map(block, ["this [1]", CASE.replace("Ashcroft v. Iqbal", "*Ashcroft v. Iqbal*"), "that [2][3]"])
+        )
+        + SOURCES
+        for _ in range(40)
+    ]
+    page = page_of(project, {f"{index:02}.md": text for index, text in enumerate(texts)})
+    options = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH
+    for text, prose in zip(texts, page.css(".prose"), strict=True):
+        rendered = LexborHTMLParser(pyromark.html(text, options=options)).body
+        assert "".join(prose.text().split()) == "".join(rendered.text().split()), text
+        assert ["".join(words) for words in marked(prose, ".mark.marker")] == ["[1]", "[2]", "[3]"], text
+        assert ["".join(words) for words in marked(prose, ".mark:not(.marker, .listed)")] == [CASE], text
+        assert len(prose.css(".badge")) == 7, text
+
+
+def test_every_source_of_a_range_can_be_reached_from_its_marker(project):
+    paragraph = page_of(project, {"a.md": "All agree [1-3]." + SOURCES}).css_first(".prose p")
+    assert len({badge.attributes["href"] for badge in paragraph.css(".badge")}) == 3
+
+
+def test_footnotes_and_linked_markers_are_marked(project):
+    text = (
+        "One[^a]. Two [[1]](https://a.example/1) [2] [3].\n\n[^a]: Example Docs. https://a.example/a"
+        + SOURCES
+    )
+    paragraph = page_of(project, {"a.md": text}).css_first(".prose p")
+    assert paragraph.css_first("sup .mark").text() == "a"
+    assert len(paragraph.css(".badge")) == 4
+    assert not paragraph.css("a .badge")
+
+
+def test_a_file_that_cannot_be_read_is_listed_with_its_cause(project):
+    sheet = page_of(project, {"quiz.json": '{"isQuiz": true, "questions": ['}).css_first(".sheet")
+    assert "unreadable-file" in sheet.text()
+
+
+def test_the_page_of_a_change_tells_old_from_new(project):
+    project.commit({"a.md": "One [1]. Two [2]. Three [3] [8]." + SOURCES})
+    project.write({"a.md": project.read("a.md") + "4. Example Docs, part 4. https://a.example/4\n"})
+    project.run("check", "--offline", "--base", "main", "--page", "page.html")
+    states = [row.text() for row in LexborHTMLParser(project.read("page.html")).css("tbody td:first-child")]
+    assert states == ["Unchanged"] * 3 + ["Unverified"]
+
+
+def test_every_citation_of_real_files_has_a_place_on_the_page(project, corpora):
+    folders = [
+        corpora / name for name in ("evidence-docs", "other-styles", "quizzes/current", "legal/filings")
+    ]
+    page = LexborHTMLParser(project.run("report", "--offline", "-o", "-", *folders).stdout)
+    reachable = {link.attributes["href"] for link in page.css(".sheet a[href^='#entry']")}
+    assert reachable == {f"#{detail.id}" for detail in page.css(".detail")}
+    assert len(reachable) > 500

@@ -1,0 +1,214 @@
+"""The Word copy, read back from its XML and through LibreOffice."""
+
+import random
+import shutil
+import subprocess
+from io import BytesIO
+from zipfile import ZipFile
+
+import docx
+import pytest
+from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
+from docx.opc.packuri import PackURI
+from docx.opc.part import Part
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls, qn
+from lxml import etree
+
+from checks.readers.word import word_text
+from tests import review_samples as samples
+
+SPLIT = "Doe v. Roe, 12 F.5th 34 (2d Cir. 2024)"
+IN_A_NOTE = "Smith v. Jones, 999 F.3d 456 (2d Cir. 2045)"
+IN_A_TABLE = "Ames v. Bell, 7 F.6th 89 (1st Cir. 2024)"
+STORIES = ("word/document.xml", "word/footnotes.xml")
+
+
+def run(text, properties=""):
+    return f'<w:r><w:rPr>{properties}</w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'
+
+
+def add_paragraph(word, runs):
+    word.element.body[-1].addprevious(parse_xml(f"<w:p {nsdecls('w')}>{runs}</w:p>"))
+
+
+def saved(word):
+    word.save(output := BytesIO())
+    return output.getvalue()
+
+
+def filing():
+    word = docx.Document()
+    word.add_heading("Argument", 1)
+    sound = word.add_paragraph().add_run("See Ashcroft v. Iqbal, 556 U.S. 662 (2009).")
+    word.add_comment(sound, "Lead with this.", author="writer")
+    add_paragraph(
+        word,
+        '<w:r><w:t>The rule is settled.</w:t><w:tab/><w:t xml:space="preserve">See </w:t></w:r>'
+        + run("Doe v. R", "<w:i/>")
+        + run("oe", '<w:i/><w:sz w:val="26"/><w:u w:val="single"/>')
+        + '<w:del w:id="8" w:author="writer"><w:r><w:delText> Inc.</w:delText></w:r></w:del>'
+        + f'<w:ins w:id="9" w:author="writer">{run(", 12 F.")}</w:ins>'
+        + run("5th 34 (2d Cir. 2024). It controls.")
+        + '<w:r><w:footnoteReference w:id="2"/></w:r>',
+    )
+    word.add_table(1, 1).cell(0, 0).text = f"See {IN_A_TABLE}."
+    separators = "".join(
+        f'<w:footnote w:type="{kind}" w:id="{number}"><w:p><w:r><w:{kind}/></w:r></w:p></w:footnote>'
+        for number, kind in enumerate(("separator", "continuationSeparator"))
+    )
+    note = f"<w:p><w:r><w:footnoteRef/></w:r>{run(f' But see {IN_A_NOTE}. It is brief.')}</w:p>"
+    notes = f'<w:footnotes {nsdecls("w")}>{separators}<w:footnote w:id="2">{note}</w:footnote></w:footnotes>'
+    part = Part(PackURI("/word/footnotes.xml"), CONTENT_TYPE.WML_FOOTNOTES, notes.encode(), word.part.package)
+    word.part.relate_to(part, RELATIONSHIP_TYPE.FOOTNOTES)
+    return saved(word)
+
+
+def copy_of(project, *paths, offline=True):
+    result = project.run("report", "--format", "docx", "-o", "copy.docx", *paths, *["--offline"] * offline)
+    assert result.exit_code == 0, result.output
+    return (project.root / "copy.docx").read_bytes()
+
+
+def roots(data):
+    archive = ZipFile(BytesIO(data))
+    return [etree.fromstring(archive.read(name)) for name in STORIES if name in archive.namelist()]
+
+
+def comments(data):
+    """The text of each comment, by the words that it is on."""
+    words, open_ids = {}, set()
+    for element in (element for root in roots(data) for element in root.iter()):
+        if element.tag in (qn("w:commentRangeStart"), qn("w:commentRangeEnd")):
+            open_ids ^= {int(element.get(qn("w:id")))}
+        elif element.tag == qn("w:t"):
+            words |= {number: words.get(number, "") + (element.text or "") for number in open_ids}
+    assert not open_ids
+    return {words[comment.comment_id]: comment.text for comment in docx.Document(BytesIO(data)).comments}
+
+
+def characters(data):
+    """Each character with its formatting, and the highlighted ones."""
+    formatted, highlighted = [], ""
+    for text in (text for root in roots(data) for text in root.iter(qn("w:t"), qn("w:delText"))):
+        properties = [(one.tag, dict(one.attrib)) for one in text.getparent().iterfind(f"{qn('w:rPr')}/*")]
+        others = [one for one in properties if one[0] != qn("w:highlight")]
+        formatted += [(character, others, text.getparent().getparent().tag) for character in text.text or ""]
+        highlighted += text.text if others != properties else ""
+    return formatted, highlighted
+
+
+def test_comments_are_on_the_right_words_and_nothing_else_changes(project):
+    copy = copy_of(project.write({"motion.docx": (original := filing())}), "motion.docx")
+    said = comments(copy)
+    assert said.keys() == {"See Ashcroft v. Iqbal, 556 U.S. 662 (2009).", SPLIT, IN_A_TABLE, IN_A_NOTE}
+    assert said["See Ashcroft v. Iqbal, 556 U.S. 662 (2009)."] == "Lead with this."
+    assert said[SPLIT].startswith("Error (invalid-legal-citation): ")
+    assert "(future-date)" in said[IN_A_NOTE]
+    assert characters(copy) == (characters(original)[0], SPLIT + IN_A_TABLE + IN_A_NOTE)
+    assert word_text(copy).text == word_text(original).text
+    assert (project.root / "motion.docx").read_bytes() == original
+
+
+@pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
+def test_libreoffice_shows_the_same_text_with_the_comments_on_their_words(project, tmp_path):
+    copy_of(project.write({"motion.docx": filing()}), "motion.docx")
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    command = ["soffice", profile, "--headless", "--convert-to", "fodt", "motion.docx", "copy.docx"]
+    subprocess.run(command, cwd=project.root, check=True, capture_output=True, timeout=120)
+
+    def opened(name):
+        body = etree.parse(project.root / name).find(".//{*}body")
+        text, starts, anchored = "", {}, {}
+        walk = etree.iterwalk(body, events=("start", "end"))
+        for event, element in walk:
+            kind, name = (
+                etree.QName(element).localname,
+                next(iter(element.xpath("@*[local-name()='name']")), None),
+            )
+            in_a_paragraph = any(True for _ in element.iterancestors("{*}p", "{*}h"))
+            if event == "end":
+                text += (element.tail or "") * in_a_paragraph
+            elif kind in ("annotation", "tracked-changes"):
+                starts[name] = len(text), "".join(element.itertext())
+                walk.skip_subtree()
+            elif kind == "annotation-end":
+                anchored[text[starts[name][0] :]] = starts[name][1]
+            else:
+                text += " " if kind == "s" else element.text or ""
+        return "".join(text.split()), anchored
+
+    (before, _), (after, anchored) = opened("motion.fodt"), opened("copy.fodt")
+    assert after == before
+    anchored = {words.replace(" Inc.", ""): text for words, text in anchored.items()}  # it shows deletions
+    assert anchored.keys() == {"See Ashcroft v. Iqbal, 556 U.S. 662 (2009).", SPLIT, IN_A_TABLE, IN_A_NOTE}
+    assert "future-date" in anchored[IN_A_NOTE]
+
+
+def test_any_splitting_into_runs_gives_the_same_comments(project):
+    chance, word = random.Random(8), docx.Document()
+    cited = [SPLIT.replace("34", str(page)) for page in range(100, 160)]
+    for first, second in zip(cited[::2], cited[1::2], strict=True):
+        text = f"So it is. See {first}; {second}. So ordered."
+        cuts = sorted(chance.sample(range(1, len(text)), chance.randrange(12)))
+        pieces = [text[start:end] for start, end in zip([0, *cuts], [*cuts, None], strict=True)]
+        add_paragraph(word, "".join(run(piece, chance.choice(["", "<w:b/>"])) for piece in pieces))
+    copy = copy_of(project.write({"a.docx": saved(word)}), "a.docx")
+    assert list(comments(copy)) == cited
+    assert characters(copy) == (characters(saved(word))[0], "".join(cited))
+
+
+def test_markdown_becomes_a_plain_document_with_the_analysis_and_the_recommendation(project):
+    with samples.services() as variables:
+        project.write({"motion.md": samples.BRIEF}).environment |= variables
+        copy = copy_of(project, offline=False)
+    paragraphs = [
+        (paragraph.style.name, paragraph.text) for paragraph in docx.Document(BytesIO(copy)).paragraphs
+    ]
+    assert ("Heading 2", "I. Legal standard") in paragraphs
+    assert not any("*" in text for _, text in paragraphs)
+    said = comments(copy)
+    misquoted = next(text for words, text in said.items() if words.startswith("Threadbare recitals"))
+    assert "(quote-altered)" in misquoted
+    assert samples.ANALYSIS in misquoted
+    assert "Ashcroft v. Iqbal, 556 U.S. 662, 678 (2009)" in characters(copy)[1]
+    assert "Consider: " in said["Zicherman v. Korean Air Lines Co., 516 F.3d 1237 (11th Cir. 2008)"]
+
+
+def test_several_other_files_share_one_document(project):
+    others = {"cut.json": '{"isQuiz": true', "notes.txt": f"Odd \x01\x1b bytes. See\n{SPLIT}.\n"}
+    said = comments(copy_of(project.write(samples.ALL | others)))
+    rules = {words: text.split("(")[1].split(")")[0] for words, text in said.items()}
+    assert rules["cut.json"] == "unreadable-file"
+    assert rules[SPLIT] == "invalid-legal-citation"
+    assert rules["Are exports signed?"] == "uncited-answer"
+    assert rules["[7]"] == "undefined-citation"
+    assert rules["audit logs are retained for 90 days on every plan"] == "quote-altered"
+    assert (
+        rules[f"Exporting logs {samples.DOCS}/exports “Each export is signed, and runs once a day.”"]
+        == "quote-altered"
+    )
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({"a.docx": b"PK"}, "a.docx cannot be copied. This file is damaged"),
+        ({"a.docx": filing, "b.md": samples.BRIEF}, "Name just one"),
+    ],
+)
+def test_what_cannot_be_copied_is_refused_with_its_cause(project, files, cause):
+    project.write({name: content() if callable(content) else content for name, content in files.items()})
+    result = project.run("report", "--offline", "--format", "docx", "-o", "copy.docx", *files)
+    assert (result.exit_code, (project.root / "copy.docx").exists()) == (2, False)
+    assert cause in result.stderr
+
+
+def test_a_real_filing_keeps_its_text_and_its_parts(project, corpora):
+    original = (corpora / "legal/filings/motion.docx").read_bytes()
+    copy = copy_of(project.write({"motion.docx": original}), "motion.docx")
+    assert comments(copy)
+    assert characters(copy)[0] == characters(original)[0]
+    assert {name for name in ZipFile(BytesIO(original)).namelist() if name.endswith(".xml")} <= set(
+        ZipFile(BytesIO(copy)).namelist()
+    )
