@@ -20,7 +20,8 @@ _BLOCKS = (
 _UNSEEN = ["script", "style", "template", "title", "iframe", "annotation", "rt", "rp"]
 _SIGNS = {
     "script": "script[src],script:not([type]),script[type*=javascript],script[type=module]",
-    "empty app": "#root:empty,#app:empty,#__next:empty,#__nuxt:empty,#___gatsby:empty,app-root,main:empty",
+    "empty app": "#root:empty,#app:empty,#__next:empty,#__nuxt:empty,#___gatsby:empty,"
+    "app-root,react-app,main:empty",
     "password": "input[type=password]",
     "forwarding": "meta[http-equiv=refresh i][content*=url i]",
     "paper": "meta[name=citation_title],meta[name=citation_doi]",

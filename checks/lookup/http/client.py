@@ -19,6 +19,9 @@ from checks.lookup.session import Session, Unreachable
 
 _MAX_REDIRECTS = 10
 _MAX_CONNECTIONS = 200
+# Few bodies past this size are read at once, which bounds memory.
+_LARGE_BYTES = 1_000_000
+_MAX_LARGE_BODIES = 6
 _ATTEMPTS = 3
 _HEADERS = {"User-Agent": f"Citewarden/{__version__} (citation checker)", "Accept-Encoding": "gzip, deflate"}
 # The only headers that follow a redirect to another origin.
@@ -32,6 +35,7 @@ class Http:
         self._allowed = allowed_networks(session.services)
         self._seconds = session.environment.parsed("CITEWARDEN_REQUEST_SECONDS", float, 20.0)
         self._connections = asyncio.Semaphore(_MAX_CONNECTIONS)
+        self._large_bodies = asyncio.Semaphore(_MAX_LARGE_BODIES)
         self._gates: dict[str, Gate] = {}
         self.names = Names(session)
         # Two pools, so that a document's address never rides on a connection opened for a service.
@@ -101,7 +105,7 @@ class Http:
                         ) as response,
                     ):
                         reply = Reply(response.status, str(target), response.headers, b"")
-                        reply = await _with_body(reply, response.content, max_bytes)
+                        reply = await self._with_body(reply, response.content, max_bytes)
                 except TimeoutError:
                     gate.timeouts += 1
                     raise Unreachable(f"{target.host} did not answer in {self._seconds:g} seconds") from None
@@ -114,6 +118,22 @@ class Http:
                 if not limits.patience or wait > min(limits.patience, self._session.seconds_left - 1):
                     break
         return reply
+
+    async def _with_body(self, reply: Reply, stream: aiohttp.StreamReader, max_bytes: int) -> Reply:
+        body = bytearray()
+
+        async def read_past(size: int) -> None:
+            while len(body) <= size and (chunk := await stream.read(65536)):
+                body.extend(chunk)
+
+        try:
+            await read_past(min(max_bytes, _LARGE_BYTES))
+            if len(body) > _LARGE_BYTES:
+                async with self._large_bodies:
+                    await read_past(max_bytes)
+        except aiohttp.ClientPayloadError:
+            return reply._replace(body=bytes(body), truncated=True)
+        return reply._replace(body=bytes(body[:max_bytes]), truncated=len(body) > max_bytes)
 
     def _screen(self, target: URL) -> None:
         """Refuses what need not even be resolved. The guard proper is `_guarded_socket`."""
@@ -153,16 +173,6 @@ def _parsed(url: str, base: URL | None = None) -> URL:
     raise Unreachable(
         f"{'it redirects to something that' if base else 'this'} is not a valid http(s) address"
     )
-
-
-async def _with_body(reply: Reply, stream: aiohttp.StreamReader, max_bytes: int) -> Reply:
-    body = bytearray()
-    try:
-        while len(body) <= max_bytes and (chunk := await stream.read(65536)):
-            body += chunk
-    except aiohttp.ClientPayloadError:
-        return reply._replace(body=bytes(body), truncated=True)
-    return reply._replace(body=bytes(body[:max_bytes]), truncated=len(body) > max_bytes)
 
 
 def _retry_after(reply: Reply) -> float | None:

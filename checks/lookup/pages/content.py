@@ -12,6 +12,9 @@ from checks.text.html import html_content, markdown_content
 from checks.text.pdf import pdf_pages
 
 MAX_PDF_PAGES = 500
+_MAX_CHARACTERS = 4_000_000
+# Their markup is made of words, which would look like words that a quotation drops.
+_UNRENDERED = (".rst", ".adoc", ".tex", ".rtf", ".ipynb", ".json", ".xml")
 _SCANNED = 100  # characters: a page with fewer is a picture of text, or blank
 
 
@@ -21,8 +24,16 @@ def content_hash(data: bytes) -> str:
 
 def read_content(data: bytes, name: str, content_type: str = "") -> Content:
     """Raises Unreadable. The `name` is a path, whose ending counts where no server named the type."""
+    content = _whole_content(data, name.lower(), content_type)
+    if max(len(content.text), len(content.markup)) <= _MAX_CHARACTERS:
+        return content
+    return content._replace(text=content.text[:_MAX_CHARACTERS], markup="", signs=[*content.signs, "cut"])
+
+
+def _whole_content(data: bytes, name: str, content_type: str) -> Content:
     media_type = content_type.partition(";")[0].strip().lower()
-    name = name.lower()
+    if data.startswith(b"version https://git-lfs."):
+        raise Unreadable("It is kept in Git LFS, and only its pointer is here.")
     if data[:1024].lstrip().startswith(b"%PDF-") or media_type == "application/pdf":
         return _pdf_content(data)
     if data.startswith(b"PK\3\4") or media_type.startswith(("image/", "audio/", "video/", "font/")):
@@ -37,7 +48,8 @@ def read_content(data: bytes, name: str, content_type: str = "") -> Content:
         raise Unreadable("It is not HTML, Markdown, text or PDF, or is too large.") from None
     if "markdown" in media_type or name.endswith((".md", ".markdown", ".mdx")):
         return markdown_content(text)
-    return Content(text)
+    unrendered = name.endswith(_UNRENDERED) or media_type.endswith(("json", "xml"))
+    return Content(text, signs=["unrendered"] * unrendered)
 
 
 def _as_declared(data: bytes, content_type: str) -> str | None:

@@ -37,6 +37,7 @@ _SHELL_LENGTH = 120
 _PARTIAL = {
     "cut": "only the first part of it is within the size limit",
     "scanned": "some of its pages are scans with no text",
+    "unrendered": "the source is in a markup language that we do not render",
     "paywall": "it is behind a paywall",
     "paper": "the page may hold only the paper's abstract",
     "empty app": "part of the page is filled in by JavaScript",
@@ -98,7 +99,7 @@ def why_partial(content: Content) -> str | None:
     """Why words that are not in this text may yet be in the source."""
     signs = set(content.signs)
     if len(content.text) > 20_000:  # too long for an abstract, a teaser or a frame
-        signs &= {"cut", "scanned"}
+        signs &= {"cut", "scanned", "unrendered"}
     elif not content.markup and re.search(_PAYWALL, content.text, re.I):
         signs.add("paywall")
     return next((cause for sign, cause in _PARTIAL.items() if sign in signs), None)

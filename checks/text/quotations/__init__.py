@@ -1,7 +1,7 @@
 """The one matcher of quotations. A quotation passes only on equal words, in order."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from typing import NamedTuple
 from checks.model.evidence import Difference, QuoteMatch, QuoteVerdict
 from checks.model.spans import Field
 from checks.text.passages import Passages
-from checks.text.quotations import joints
+from checks.text.quotations import joints, marks
 from checks.text.quotations.alignment import Change, alignments
 from checks.text.quotations.allowances import is_allowed, is_citation
 from checks.text.quotations.joints import Piece
@@ -17,20 +17,9 @@ from checks.text.quotations.words import Run, Words
 from checks.text.sentences import sentences
 from checks.text.wording import shorten, squeeze
 
-_OMITTED = r"[\[(][a-z ,]{0,60}omitted\.?[\])]"
-_ELLIPSIS = re.compile(rf"[\[(]?(?:\.(?:\s?\.){{2,5}}|…\.?|\*\s\*\s\*)[\])]?|{_OMITTED}", re.I)
-_EDITORS_NOTE = re.compile(
-    r"[\[(](?:sic!?|cleaned up|(?:emphasis|italics|alterations?) [a-z ]{1,20})\.?[\])]", re.I
-)
-_MARKUP = re.compile(r"\]\(|</?[a-zA-Z][^<>]{0,200}>|&#?\w{2,8};|[*`\\]|^\s{0,3}(?:>|\+ |\d\d?\. )", re.M)
-# "<name>" is a placeholder, and "<not>" a word: neither may vanish as if it were markup.
-_NO_TAG = re.compile(
-    r"<(?!/?(?:a|b|br|code|del|em|i|kbd|li|mark|p|span|strong|su[bp]|tt|u)(?:\s\w+=|\s?/?>))", re.I
-)
 # The share of a quotation's words that a passage must have.
 _ALTERED = 0.6
 _WORTH_SHOWING = 0.4
-_MOST_ELLIPSES = 60
 _MOST_ALIGNED_WORDS = 3000
 _LONGEST_PASSAGE = 2000  # characters
 
@@ -59,7 +48,7 @@ def match_quotation(
     cleaned_up = cleaned_up or "(cleaned up)" in quotation.value.lower()
     matcher = _Matcher(quotation, source.words, ocr, cleaned_up)
     matches = []
-    for reading in _readings(quotation.value):
+    for reading in marks.readings(quotation.value):
         matches.append(matcher.match(reading))
         if matches[-1].verdict is QuoteVerdict.VERIFIED:
             break
@@ -72,16 +61,6 @@ def best_match(matches: Sequence[QuoteMatch]) -> QuoteMatch:
     return min(
         matches, key=lambda match: (verdicts.index(match.verdict), len(match.differences), not match.passage)
     )
-
-
-def _readings(quotation: str) -> Iterator[str]:
-    """As written; then, since quotations are pasted from Markdown and HTML, as that would be shown."""
-    yield quotation
-    if _MARKUP.search(quotation):
-        from checks.text.html import markdown_content
-
-        if (shown := markdown_content(_NO_TAG.sub("&lt;", quotation)).text).strip():
-            yield shown
 
 
 class _Found(NamedTuple):
@@ -103,20 +82,18 @@ class _Matcher(NamedTuple):
     cleaned_up: bool
 
     def match(self, text: str) -> QuoteMatch:
-        whole = Words(text)
+        whole = Words(marks.without_idle_brackets(text))
         if not whole.keys:  # nothing but punctuation
             found = squeeze(text) in self.source.text
             return QuoteMatch(self.quotation, QuoteVerdict.VERIFIED if found else QuoteVerdict.NOT_FOUND)
-        parts = [Words(part) for part in _ELLIPSIS.split(_EDITORS_NOTE.sub(" ", text), _MOST_ELLIPSES)]
-        edges = {"leading": not parts[0].keys, "trailing": not parts[-1].keys}
-        parts = [part for part in parts if part.keys] or [whole]
+        parts = marks.between_ellipses(whole.text) or [whole]
         # Dots and brackets may be the source's own, so the literal reading goes first.
         if exact := self._exact(whole):
-            return self._judge([exact], **edges)
+            return self._judge([exact], text)
         for may_splice in (True, False):
             found_parts = [found for part in parts for found in self._locate(part, may_splice)]
             if not any(found.changes for found in found_parts):
-                match = self._judge(found_parts, **edges)
+                match = self._judge(found_parts, text)
                 if match.verdict is not QuoteVerdict.NOT_FOUND or not may_splice:
                     return match
             elif len(found_parts) == len(parts) or not may_splice:
@@ -134,7 +111,7 @@ class _Matcher(NamedTuple):
         if closest.agreeing < _ALTERED * len(part):
             # Its sentences may come from different places, and one of them be misquoted.
             apart = [words for span in sentences(part.text) if (words := Words(span.of(part.text)))]
-            if 1 < len(apart) <= _MOST_ELLIPSES:
+            if 1 < len(apart) <= joints.MOST_PIECES:
                 found = [self._exact(words) or self._closest(words) for words in apart]
                 if (
                     any(one.changes for one in found)
@@ -163,14 +140,16 @@ class _Matcher(NamedTuple):
         nowhere = _Found(Piece(part, whole, []), [Change(whole, Run(0, 0))])
         return max(candidates, key=lambda found: found.agreeing, default=nowhere)
 
-    def _judge(self, found: Sequence[_Found], *, leading: bool, trailing: bool) -> QuoteMatch:
+    def _judge(self, found: Sequence[_Found], text: str) -> QuoteMatch:
         """Every piece is in the source. What remains is how they were put together."""
         source, pieces = self.source, [one.piece for one in found]
         ordered = joints.in_order(pieces, source)
         places = ordered or [piece.places[0] for piece in pieces]
         spliced = ordered is None
-        hidden = joints.negation_beside(places[0], source, leading=leading, trailing=False)
-        hidden = hidden or joints.negation_beside(places[-1], source, leading=False, trailing=trailing)
+        leading, trailing = marks.open_ends(text)
+        hidden = joints.negation_before(places[0], source) if leading else None
+        if trailing:
+            hidden = hidden or joints.negation_after(places[-1], source)
         for piece, (before, after) in zip(pieces[1:], pairwise(places), strict=True):
             if piece.quoted.start == 0:  # an ellipsis
                 if joints.is_far_fetched(before, after):
@@ -187,7 +166,7 @@ class _Matcher(NamedTuple):
             return match._replace(differences=(Difference("…", source.written(hidden)),))
         if spliced:
             match = self._result(QuoteVerdict.SPLICED, places)
-            return match._replace(correction=_with_ellipses(pieces) if ordered else None)
+            return match._replace(correction=marks.with_ellipses(text, pieces) if ordered else None)
         return self._result(QuoteVerdict.VERIFIED, places)
 
     def _is_seamless(self, before: Run, after: Run) -> bool:
@@ -223,20 +202,3 @@ class _Matcher(NamedTuple):
             return QuoteMatch(self.quotation, verdict)
         passage = shorten(" … ".join(map(self.source.excerpt, places)), _LONGEST_PASSAGE)
         return QuoteMatch(self.quotation, verdict, passage, self.source.starts[places[0].start])
-
-
-def _with_ellipses(pieces: Sequence[Piece]) -> str:
-    """The author's own text, with an ellipsis at each cut."""
-    texts = []
-    for words, run, _ in pieces:
-        start = _cut_before(words, run.start) if run.start else 0
-        texts.append(
-            squeeze(words.text[start : _cut_before(words, run.end) if run.end < len(words) else None])
-        )
-    return " ... ".join(texts)
-
-
-def _cut_before(words: Words, index: int) -> int:
-    """Closing punctuation stays with the earlier piece, and an opening quotation mark with the later."""
-    space = re.search(r"\s", words.gap(index))
-    return words.ends[index - 1] + space.start() if space else words.starts[index]

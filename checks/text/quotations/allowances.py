@@ -7,7 +7,7 @@ from rapidfuzz.distance import Levenshtein
 from checks.text.quotations.alignment import Change
 from checks.text.quotations.words import Run, Words
 
-_BRACKETS = re.compile(r"\[[^\[\]]{0,200}\]")
+BRACKETS = re.compile(r"\[[^\[\]]{0,200}\]")
 _REPLACEABLE = 8  # words that one pair of brackets may stand for
 _NEGATING_PREFIX = re.compile(r"\[(?:un|in|im|il|ir|dis|non)\]\w", re.I)
 # Note numbers and star pages, which nobody copies into a quotation.
@@ -40,11 +40,13 @@ def is_allowed(change: Change, quotation: Words, source: Words, *, ocr: bool, cl
 
 def is_citation(run: Run, source: Words) -> bool:
     """Whether these words are a legal citation, which a "cleaned up" quotation leaves out."""
-    if not 0 < run.size <= 80 or (source.negates(run) and "No." not in source.written(run)):
+    if not 0 < run.size <= 120:
         return False
-    text = source.around(run)
+    text = re.sub(r"\([^()]*\)", " ", source.around(run))  # a parenthetical may say anything
     prose = [word for word in re.findall(r"\b[a-z]+\b", text) if not _CITATION_WORDS.fullmatch(word)]
-    return len(prose) * 5 <= run.size and _CITATION.search(text) is not None
+    said = Words(" ".join(prose))
+    is_sentence = len(prose) * 5 > len(text.split()) or said.negates(Run(0, len(said)))
+    return not is_sentence and _CITATION.search(text) is not None
 
 
 def _is_mark(run: Run, source: Words, ocr: bool) -> bool:
@@ -65,9 +67,11 @@ def _is_bracketed(change: Change, quotation: Words, source: Words) -> bool:
         return False
     start = quotation.ends[quoted.start - 1] if quoted.start else 0
     end = quotation.starts[quoted.end] if quoted.end < len(quotation) else len(quotation.text)
-    nearby = _BRACKETS.finditer(quotation.text, max(0, start - 202), end + 202)
+    nearby = BRACKETS.finditer(quotation.text, max(0, start - 202), end + 202)
     brackets = [found for found in nearby if found.start() < end and found.end() > start]
     if not brackets or any(_NEGATING_PREFIX.match(quotation.text, found.start()) for found in brackets):
+        return False
+    if original.start < len(source) and _is_in_brackets(source, original.start):  # code, and no edit
         return False
     stems = 0
     for index in range(*quoted):
@@ -78,12 +82,19 @@ def _is_bracketed(change: Change, quotation: Words, source: Words) -> bool:
                 return False
             stems += 1
     whole = sum(not _is_inside_word(quotation.text, found) for found in brackets)
+    at_edge = quoted.start == 0 or quoted.end == len(quotation)
     numbers = [_numbers(quotation, quoted), _numbers(source, original)]
     return (
-        original.size <= max(stems, len(brackets)) + whole * _REPLACEABLE
+        original.size <= max(stems, len(brackets)) + at_edge + whole * _REPLACEABLE
         and quotation.negates(quoted) == source.negates(original)
         and (not all(numbers) or numbers[0] >= numbers[1])
     )
+
+
+def _is_in_brackets(words: Words, index: int) -> bool:
+    end = words.starts[index] if "]" not in words.gap(index) else words.ends[index - 1]
+    before = words.text[max(0, end - 200) : end]
+    return before.rfind("[") > before.rfind("]") and not re.match(r"\[\w\]", words.text[end - 1 : end + 2])
 
 
 def _is_inside_word(text: str, bracket: re.Match[str]) -> bool:
@@ -97,6 +108,8 @@ def _numbers(words: Words, run: Run) -> set[str]:
 def _is_slip(change: Change, quotation: Words, source: Words) -> bool:
     """A scanner's misreading of a letter or two. "Employee" for "employer" is not one."""
     quoted, scanned = quotation.joined(change.quoted), source.joined(change.source)
+    if re.search(r"\[\wj", source.around(change.source)):  # the "]" of "[t]he", read as a letter
+        scanned = scanned.replace("j", "", 1)
     if _numbers(quotation, change.quoted) and _numbers(source, change.source):
         return False
     if source.negates(change.source) != quotation.negates(change.quoted) and quoted == scanned:

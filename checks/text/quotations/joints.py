@@ -12,10 +12,11 @@ from checks.text.sentences import sentences
 
 _SENTENCE_END = re.compile(r"[.!?。][\"'”’)\]*_`]{0,4}\s|。|\n\s*\n")
 _CLAUSE_END = re.compile(r"[.!?。,;:()|—–\n\f]")
+_PAUSE = re.compile(r"[.!?,;:]|\n\n")
 _QUOTED_CUT = re.compile(r"[.!?;][^\s]{0,4}\s|[。|\n]")
 _SHORT = 3  # words: so few are found anywhere, and prove nothing unless they stand near the rest
 _NEAR = 60
-_MOST_PIECES = 60
+MOST_PIECES = 60
 _LONGEST_SENTENCE = 1000  # characters
 _RUNNING_HEAD = 300  # characters
 
@@ -33,7 +34,7 @@ def split_at_cuts(quotation: Words, source: Words) -> list[Piece] | None:
     pieces: list[Piece] = []
     start = 0
     while start < len(quotation):
-        if len(pieces) == _MOST_PIECES or not (piece := _longest_piece(quotation, start, source)):
+        if len(pieces) == MOST_PIECES or not (piece := _longest_piece(quotation, start, source)):
             return None
         pieces.append(piece)
         start = piece.quoted.end
@@ -125,12 +126,14 @@ def hidden_negation(before: Run, after: Run, source: Words) -> Run | None:
     return None
 
 
-def negation_beside(place: Run, source: Words, *, leading: bool, trailing: bool) -> Run | None:
-    """A negation in the same clause, just where an opening or a closing ellipsis stands."""
-    runs = [Run(max(0, place.start - 3), place.start)] * leading
-    runs += [Run(place.end, min(len(source), place.end + 1))] * trailing
-    for run in runs:
-        gaps = range(run.start + 1, run.end + 1) if run.start < place.start else range(run.start, run.end)
-        if source.negates(run) and not any(re.search(r"[.!?,;:]|\n\n", source.gap(index)) for index in gaps):
-            return run
-    return None
+def negation_before(place: Run, source: Words) -> Run | None:
+    """A negation in the same clause, just where an opening ellipsis stands."""
+    start = place.start
+    while place.start - start < 3 and not _PAUSE.search(source.gap(start)):
+        start -= 1
+    return run if source.negates(run := Run(start, place.start)) else None
+
+
+def negation_after(place: Run, source: Words) -> Run | None:
+    following = Run(place.end, place.end + 1)
+    return following if source.negates(following) and not _PAUSE.search(source.gap(place.end)) else None

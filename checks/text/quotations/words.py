@@ -33,6 +33,7 @@ _NEGATIONS = frozenset(
 _HYPHENS = ("-", "\u2010", "\u2011", "\xad")
 _OPENED_BY = {")": "(", "]": "[", "}": "{", "”": "“", '"': '"'}
 _MOST_PLACES = 5000
+_MOST_COMPARED = 100_000  # characters, so that a repetitive text cannot make a search quadratic
 
 
 class Run(NamedTuple):
@@ -117,7 +118,7 @@ class Words:
         """Every place that has the same words as a run of another text."""
         needle = other.joined(run)
         position = -1
-        for _ in range(_MOST_PLACES):
+        for _ in range(min(_MOST_PLACES, 10 + _MOST_COMPARED // len(needle))):
             if (position := self._joined.find(needle, position + 1)) < 0:
                 return
             start = bisect_left(self._offsets, position)

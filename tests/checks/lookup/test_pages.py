@@ -314,6 +314,19 @@ def test_markdown_may_be_quoted_as_written(project):
     )
 
 
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("./paper.pdf", "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n"),
+        ("./guide.rst", "Audit :term:`logs` are retained for 30 days"),
+    ],
+)
+def test_a_file_whose_text_we_cannot_see_refutes_nothing(project, path, text):
+    assert project.write({path: text, "quiz.json": quiz(TRUE, url=path)}).check().rules == [
+        "unverified-source"
+    ]
+
+
 def test_nothing_outside_the_repository_is_read(project):
     outside = project.root.parent / "outside.md"
     outside.write_text(TRUE)

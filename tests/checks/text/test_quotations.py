@@ -90,6 +90,13 @@ def test_ellipses_are_suggested_only_in_the_sources_order():
     assert match(f"{second} {first}").correction is None
 
 
+def test_brackets_excuse_neither_changed_code_nor_a_whole_invention():
+    text = 'Set tools to ["Read", "Edit"] in the settings file.'
+    assert match('Set tools to ["Read", "Write"] in the settings', text).verdict == "altered"
+    assert match('Set tools to ["Read", "Edit", "Write"] in the settings', text).verdict == "altered"
+    assert match("[All data is sold to advertisers in] the settings", text).verdict == "not-found"
+
+
 def test_words_picked_from_all_over_a_page_are_no_quotation():
     text = "The product ships in May. " + "Other words fill this page. " * 40 + "Rivals are unsafe."
     assert match("The product ... unsafe", text).verdict == "not-found"
@@ -109,6 +116,7 @@ def test_words_picked_from_all_over_a_page_are_no_quotation():
         ),
         ("statements, do not suffice. Although we must take all of the factual allegations", "verified"),
         ("Rule 8 marks a notable departure from the prior era. The employer walked away", "verified"),
+        ("walk[ing] away, as this Court held . . . [and so] he was never seen", "verified"),
         ("Rule 9 marks a notable departure from the prior era", "altered"),
         ("The employee walked away, as this Court held", "altered"),
         ("as this Court held in 1936, and he was never seen", "altered"),
