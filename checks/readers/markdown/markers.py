@@ -1,6 +1,7 @@
 """Finds `[3]`, `[1, 2]`, `[1-3]`, `[^note]` and their kin, and tells them from what only looks like them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
@@ -41,7 +42,7 @@ class Marker(NamedTuple):
 
 def find_markers(markup: Markup, labels: list[Span], *, exported: bool) -> list[Marker]:
     """`labels` are where entries state their own numbers. An `exported` text cites with bare digits."""
-    markers = [*_bracketed(markup), *_raised(markup)]
+    markers = [*_without_indexes(markup, list(_bracketed(markup))), *_raised(markup)]
     if exported:
         markers += (
             Marker(*found.span(), markup.span(*found.span()), (found[0],), Shape.DOUBTFUL)
@@ -95,6 +96,19 @@ def _bracketed(markup: Markup) -> Iterator[Marker]:
         else:
             continue
         yield previous
+
+
+def _without_indexes(markup: Markup, markers: list[Marker]) -> list[Marker]:
+    """Doubts `x[1]`, `log_data[2]`, and `topics[1]` where the text has `topics[0]` or `topics[2]` too."""
+    if not any(marker.shape is Shape.GLUED for marker in markers):
+        return markers
+    indexes: dict[str, set[str]] = defaultdict(set)
+    names = {}
+    for found in re.finditer(r"\b(\w++)\[(\w{1,6})\]", markup.shown):
+        indexes[found[1]].add(found[2])
+        names[found.end(1)] = found[1]
+    arrays = {name for name, used in indexes.items() if len(used) > 1 or len(name) < 2 or "_" in name}
+    return [m._replace(shape=Shape.DOUBTFUL) if names.get(m.start) in arrays else m for m in markers]
 
 
 def _shape(markup: Markup, start: int, span: Span, count: int) -> Shape:

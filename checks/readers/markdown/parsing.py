@@ -95,7 +95,8 @@ class _Walk:
         self.show(self.source[start:end], start)
 
     def open(self, value: Any, start: int, end: int) -> None:
-        tag, details = (value, value) if value.__class__ is str else next(iter(value.items()))
+        details: Any
+        tag, details = (value, None) if value.__class__ is str else next(iter(value.items()))
         if tag in _EMPHASIS:
             self.reach(start, end)
         elif tag == "Link":

@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from checks.model.markdown import Dangling
+from checks.model.spans import Field
 from checks.readers.markdown.lists import Draft, Section, is_entry, is_graded, names_a_source
 from checks.readers.markdown.markers import Marker, Shape, is_footnote_call
 from checks.readers.markdown.markup import Markup, covers
+from checks.text.addresses import is_web_address
 
 _NEAR = 10  # how far past a list's end a number may be, when its shape alone leaves doubt
 
@@ -17,6 +19,12 @@ class Resolved(NamedTuple):
     marker: Marker
     drafts: list[Draft]
     complete: bool  # every number in it names an entry
+
+    @property
+    def own_source(self) -> Field | None:
+        """The page that a marker such as `[[1]](url)` leads to by itself."""
+        url = self.marker.url
+        return url if url and self.marker.shape is Shape.PLAIN and is_web_address(url.value) else None
 
 
 def choose_entries(markup: Markup, sections: Sequence[Section], *, held: bool) -> bool:

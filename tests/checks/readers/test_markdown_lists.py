@@ -116,6 +116,18 @@ def test_documents_that_cite_nothing_are_left_alone(project, text):
     assert (checked.findings, checked.citations) == ([], [])
 
 
+def test_indexes_do_not_make_a_plain_list_a_cited_one(project):
+    assert check(project, f"Add x[1] to topics[1], then topics[2] to topics[3].{LIST}3. {C}").findings == []
+    assert check(project, f"See the guide[1], the plan[2] and the rules[3].{LIST}").rules == [
+        "undefined-citation"
+    ]
+
+
+def test_a_linked_marker_is_a_source_by_itself(project):
+    checked = check(project, f"Kept [[1]]({A}), and so [2].\n\n[2]: {B}\n")
+    assert (checked.findings, [citation["text"] for citation in checked.citations]) == ([], [A, B])
+
+
 def test_prices_do_not_hide_a_marker(project):
     assert check(project, f"It costs US$5 [1] or US$9 [2].{LIST}").findings == []
 

@@ -1,0 +1,118 @@
+"""Joins each entry's fields to the claims that cite it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from checks.model.citations import Citation, Claim, Convention
+from checks.model.markdown import GradedCitation
+from checks.model.spans import Field
+from checks.readers.markdown.claims import Call, Claims
+from checks.readers.markdown.fields import read_csl, read_fields
+from checks.readers.markdown.lists import Draft, names_a_source, reads_as_prose, source_links
+from checks.readers.markdown.markup import Markup, Passage, covers
+from checks.readers.markdown.quotations import quoted_stretches, word_count
+from checks.readers.markdown.resolving import Resolved
+from checks.readers.markdown.signs import IDENTIFIER
+from checks.text.addresses import page_key
+from checks.text.words import words
+
+
+class Citations:
+    def __init__(
+        self, markup: Markup, drafts: Sequence[Draft], markers: Sequence[Resolved], body: Sequence[Passage]
+    ) -> None:
+        self._markup = markup
+        self._markers = {Call(*found.marker[:3]): found for found in markers}
+        cited = {draft for found in markers for draft in found.drafts}
+        self._fields = {draft: read for draft in drafts if (read := self._read(draft, draft in cited))}
+        self._entry_claims: dict[Draft, list[Claim]] = defaultdict(list)
+        self._link_claims: dict[str, tuple[Field, list[Claim]]] = {}
+        claims = Claims(markup, list(self._markers))
+        claims.read(body)
+        self._share_out(claims)
+
+    def of_entries(self) -> dict[Draft, Citation]:
+        citations: dict[Draft, Citation] = {}
+        for draft, fields in self._fields.items():
+            claims = () if self._is_remark(draft) else (*self._entry_claims[draft], *self._excerpts(draft))
+            kind, standard = (GradedCitation, Convention.EVIDENCE) if draft.held else (Citation, None)
+            label = draft.label and draft.label.removeprefix("^")
+            citations[draft] = kind(span=draft.span, label=label, claims=claims, standard=standard, **fields)
+        return citations
+
+    def of_links(self) -> list[Citation]:
+        """Links that cite by themselves: `[[1]](url)`, the credit of a quotation, or a DOI."""
+        links = dict(self._link_claims)
+        entries = [draft.span for draft in self._fields]
+        for anchor in self._markup.anchors:
+            if not covers(entries, anchor.span.start) and re.search(IDENTIFIER, anchor.url.value):
+                links.setdefault(anchor.url.value, (anchor.url, []))
+        return [
+            Citation(span=url.span, text=url.value, url=url, claims=tuple(claims))
+            for url, claims in links.values()
+        ]
+
+    def _read(self, draft: Draft, cited: bool) -> dict[str, Any] | None:
+        if draft.code and draft.start == draft.end:
+            return read_csl(self._markup.text, draft.code)
+        if draft.held or names_a_source(self._markup, draft) or (cited and not draft.is_footnote):
+            return read_fields(self._markup, draft.start, draft.end, held=draft.held)
+        return None
+
+    def _share_out(self, claims: Claims) -> None:
+        quotations: dict[Call, list[Field]] = defaultdict(list)
+        for calls, quoted in claims.quoted_from.items():
+            provable = self._provable(calls, quoted)
+            for call in calls:
+                quotations[call] += provable
+        for call, claim in claims.sentence_of.items():
+            if call in quotations:
+                claim = claim._replace(quotations=tuple(dict.fromkeys(quotations[call])))
+            found = self._markers.get(call)
+            if found and found.drafts:
+                for draft in found.drafts:
+                    self._entry_claims[draft].append(claim)
+            elif found and found.own_source:
+                self._claim_for_link(found.own_source, claim)
+            elif not found and claim.quotations:
+                self._claim_for_link(claims.links[call].url, claim)
+
+    def _claim_for_link(self, url: Field, claim: Claim) -> None:
+        self._link_claims.setdefault(url.value, (url, []))[1].append(claim)
+
+    def _provable(self, calls: Sequence[Call], quoted: list[Field]) -> list[Field]:
+        """The quotations that are not titles, if every source that may hold them is known."""
+        markers = [self._markers[call] for call in calls if call in self._markers]
+        holders = [draft for found in markers for draft in found.drafts]
+        if not all(found.complete or found.own_source for found in markers):
+            return []
+        if not all(map(self._can_be_quoted, holders)):
+            return []
+        titles = [words(title.value) for draft in holders if (title := self._fields[draft].get("title"))]
+        return [quotation for quotation in quoted if words(quotation.value) not in titles]
+
+    def _is_remark(self, draft: Draft) -> bool:
+        """A footnote that explains, and happens to hold a link, is not the source of its sentence."""
+        fields = self._fields[draft]
+        is_described = "title" in fields or "retrieved" in fields
+        return draft.is_footnote and not is_described and reads_as_prose(fields["text"])
+
+    def _can_be_quoted(self, draft: Draft) -> bool:
+        """Only one address of an entry is opened, so a quotation is not pinned on one with several."""
+        if draft not in self._fields or self._is_remark(draft):
+            return False
+        links = source_links(self._markup, draft)
+        return len(links) < 2 or len(set(map(page_key, links))) < 2
+
+    def _excerpts(self, draft: Draft) -> Iterator[Claim]:
+        """A note that is nothing but a quotation, perhaps after "Excerpt:", quotes its own source."""
+        markup, note = self._markup, self._fields[draft].get("note")
+        if note and (opening := re.match(r'(?i)(?:(?:excerpt|quote) ?: ?)?(?=["“])', note.value)):
+            quoted = next(quoted_stretches(markup, markup.shown_at(note.span.start), draft.end), None)
+            if quoted and self._can_be_quoted(draft):
+                excerpt = markup.enclosed(quoted.start + 1, quoted.end - 1)
+                stands_alone = opening[0] or len(excerpt.value) + 3 >= len(note.value)
+                if stands_alone and word_count(excerpt.value) > 3:
+                    yield Claim(excerpt.value, excerpt.span, None, (excerpt,))
