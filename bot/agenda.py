@@ -169,15 +169,16 @@ class Agenda:
     def wake(self, installation: int) -> None:
         self.run(_WAKE, Subject(installation, "wake"))
 
-    def forget(self, uninstall: Subject) -> None:
-        """Drops all of an installation's keys but those of this very task, which go when it finishes."""
-        due = installation_key(uninstall.installation, "due")
-        for key in self.redis.scan_iter(installation_key(uninstall.installation, "*"), count=1000):
-            if key != due.encode() and not key.endswith(str(uninstall).encode()):
+    def forget(self, in_hand: Subject) -> None:
+        """Drops an installation's keys. Those of the subject in hand go when its job finishes."""
+        names = ("due", f"task:{in_hand}", f"events:{in_hand}")
+        kept = [installation_key(in_hand.installation, name).encode() for name in names]
+        for key in self.redis.scan_iter(installation_key(in_hand.installation, "*"), count=1000):
+            if key not in kept:
                 self.redis.unlink(key)
-        for subject, _ in self.redis.zscan_iter(due):
-            if subject != str(uninstall).encode():
-                self.redis.zrem(due, subject)
+        for subject, _ in self.redis.zscan_iter(kept[0]):
+            if subject != str(in_hand).encode():
+                self.redis.zrem(kept[0], subject)
 
     def seen(self, deliveries: Sequence[str]) -> set[str]:
         scores = self.redis.zmscore(_SEEN, list(deliveries)) if deliveries else []

@@ -1,7 +1,7 @@
 """The one evaluation in which every event about a pull request or a merge group ends."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
@@ -31,7 +31,6 @@ from checks.services import Services
 from checks.text.wording import counted
 
 MAX_PASSES = 5
-_LOOKUP_SECONDS = "60"  # a pass, after which other pull requests get their turn
 _FRESH = ("rerun", "recheck", "recheck-all")
 
 
@@ -145,11 +144,12 @@ class Evaluation:
             delay = error
         except GitHubError as error:
             notes.append(f"Suggestions could not be posted: {escape(str(error))}.")
+        failed = [number for number, other in publisher.others.items() if other.failed_by_itself]
         outcome = outcomes.verdict(
             report,
             f"{run.web_url}/blob/{target.head}",
             accepted=accepted,
-            failing_elsewhere=self._failing_elsewhere(publisher, target),
+            failing_elsewhere=self._sharing(target.head, failed),
             notes=notes,
             list_older=any(event.reason == "recheck-all" for event in events),
         )
@@ -162,11 +162,9 @@ class Evaluation:
 
     def _check(self, target: Target, comparison: Comparison, config: Config, fresh: bool) -> Report:
         subject, event = self._claim.subject, self._claim.events[-1]
-        environment = self._settings.environment
-        if not environment.text("CITEWARDEN_LOOKUP_SECONDS"):
-            environment = environment.overridden(CITEWARDEN_LOOKUP_SECONDS=_LOOKUP_SECONDS)
+        settings = self._settings
         services = Services(
-            environment,
+            settings.environment.overridden(CITEWARDEN_LOOKUP_SECONDS=str(settings.lookup_seconds)),
             partial(RedisStore, self._redis, subject.installation),
             fresh=fresh,
             private_repository=event.private,
@@ -227,7 +225,7 @@ class Evaluation:
                 publisher = self._publisher(head, target)
                 with suppress(Forbidden, NotFound):
                     publisher.withdraw("A newer commit replaced it" if target.is_open else "It was closed")
-                    for number in publisher.others:
+                    for number in self._sharing(head, publisher.others):
                         self._ask_for(self._claim.subject._replace(kind="pull", name=number), head)
             memory.head, memory.judged, memory.attempt = "", "", ""
 
@@ -236,10 +234,10 @@ class Evaluation:
         event = Event("changed", cause.delivery, time.time(), cause.repository, cause.private, head)
         self._claim.agenda.add([(subject, event)])
 
-    def _failing_elsewhere(self, publisher: Publisher, target: Target) -> list[str]:
-        failed = [number for number, run in publisher.others.items() if run.failed_by_itself]
-        pulls = (self._repository.pull(int(number)) for number in failed)
-        return [str(pull.number) for pull in pulls if pull.is_open and pull.head == target.head]
+    def _sharing(self, head: str, numbers: Iterable[str]) -> list[str]:
+        """Those of the pull requests that still have this head."""
+        pulls = (self._repository.pull(int(number)) for number in numbers)
+        return [str(pull.number) for pull in pulls if pull.is_open and pull.head == head]
 
     def _stop_if_superseded(self, target: Target) -> None:
         reasons = {event.reason for event in self._claim.newer_events()}

@@ -63,7 +63,7 @@ def hints_in(name: str, payload: Payload, delivery: str) -> list[Hint]:
     repository_id = 0
     if name != "installation":
         repository_id = _field(payload, "repository.id", int)
-        common["repository"] = _matching(payload, "repository.full_name", r"[\w.-]+/[\w.-]+")
+        common["repository"] = _matching(payload, "repository.full_name", r"\w[\w.-]*/[\w.-]+")
         common["private"] = _field(payload, "repository.private", bool, True)
     hints = [
         (Subject(installation, kind, repository_id, str(key)), event._replace(**common))

@@ -1,7 +1,9 @@
 """The job that RQ runs, in a process of its own: one turn at one subject, and what each ending means."""
 
 import logging
+import resource
 import signal
+import sys
 import threading
 import time
 from collections.abc import Iterator
@@ -17,7 +19,7 @@ from bot.github.changes import Superseded
 from bot.github.check_runs import CheckRuns
 from bot.github.client import Client
 from bot.github.credentials import Credentials
-from bot.github.errors import Forbidden, GitHubError, RateLimited, Unavailable
+from bot.github.errors import Forbidden, GitHubError, RateLimited, Unavailable, Uninstalled
 from bot.github.repository import Repository
 from bot.logs import log, log_with
 from bot.metrics import Metrics
@@ -72,7 +74,10 @@ def take_turn(installation: int) -> None:
     except LeaseLost:
         ending = "lost"
     if claim.subject.kind != "sweep":
-        log(f"job {ending}")
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // (
+            2**20 if sys.platform == "darwin" else 2**10
+        )
+        log(f"job {ending}", cpu_seconds=round(time.process_time(), 3), peak_mb=peak)
         metrics.count("jobs_total", outcome=ending)
         metrics.count("job_cpu_seconds_total", time.process_time())
     metrics.save(agenda.redis)
@@ -100,18 +105,24 @@ class _Turn:
         except _Stopping:
             return self._postpone(0, "the worker is stopping")
         except RateLimited as limit:
-            claim.agenda.pause(claim.subject.installation, limit.seconds)
-            return self._postpone(limit.seconds, str(limit))
+            unsaid = limit.seconds is None
+            seconds = 60 * 2 ** min(claim.failures, 4) if limit.seconds is None else max(limit.seconds, 1)
+            claim.agenda.pause(claim.subject.installation, seconds)
+            return self._postpone(seconds, str(limit), failed=unsaid)
         except Unavailable as error:
             if claim.failures >= _FAILURES_BEFORE_GIVING_UP:
                 return self._give_up(str(error))
             if claim.failures >= _FAILURES_BEFORE_SAYING_SO:
                 self._say_so(str(error))
             return self._retry(str(error))
+        except Uninstalled as error:
+            log("nothing to check", cause=str(error))
+            self._forget_installation()
         except GitHubError as error:
+            self._client.drop_token()
             return self._give_up(str(error))
         except _TimeUp:
-            return self._give_up(f"it ran for longer than {self._settings.job_seconds:g} seconds")
+            return self._give_up(f"it ran past its limit of {self._settings.job_seconds:g} s")
         except BadEnvironment as error:
             log("a setting is wrong", logging.ERROR, cause=str(error))
             return self._give_up("one of the operator's settings is wrong")
@@ -129,7 +140,7 @@ class _Turn:
             raise GitHubError(killed)
         if self._claim.crashes >= _CRASHES_BEFORE_SAYING_SO:
             self._say_so(killed)
-        if not signal.getitimer(signal.ITIMER_REAL)[0]:  # or SIGTERM has set a shorter one
+        if signal.getsignal(signal.SIGTERM) is _stop_soon:  # or it has come, and set a shorter limit
             _raise_after(self._settings.job_seconds, _TimeUp)
         try:
             self._work()
@@ -145,11 +156,10 @@ class _Turn:
         elif subject.kind == "commit":
             self._rerun_commit()
         elif subject.kind == "wake":
-            Credentials(self._settings, agenda.redis, subject.installation).drop_token()
+            self._client.drop_token()
             agenda.wake(subject.installation)
         elif subject.kind == "uninstall":
-            forget_installation(agenda.redis, subject.installation)
-            agenda.forget(subject)
+            self._forget_installation()
         else:
             try:
                 sweep(self._client, agenda, self._settings.sweep_seconds)
@@ -167,6 +177,11 @@ class _Turn:
             if kind == "group" or name in names:
                 target = Subject(subject.installation, kind, subject.repository_id, str(key))
                 self._claim.agenda.add([(target, cause._replace(base=event.base, number=event.number))])
+
+    def _forget_installation(self) -> None:
+        agenda, subject = self._claim.agenda, self._claim.subject
+        forget_installation(agenda.redis, subject.installation)
+        agenda.forget(subject)
 
     def _repository(self) -> Repository:
         return Repository(self._client, self._claim.events[-1].repository)

@@ -23,7 +23,7 @@ _SAMPLES = {
     SETTINGS_PATH: 'exclude = ["vendor/**"]\n',
     "notes.md": (
         "Café prices rose [1][^a]. See Doe v. Roe, 1 F.3d 2 (9th Cir. 1993); 1 U.S.C. § 1.\n\n## Sources\n\n"
-        '1. **[T1, HIGH]** Example. "Prices." Retrieved: 2026-01-02. https://example.com/\n'
+        '1. **[T1/S1]** Example. "Prices." Retrieved: 2026-01-02. https://example.com/\n'
     ),
     "quiz.json": json.dumps({"isQuiz": True, "questions": [{"questionText": "Why?"}]}),
 }

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 CHECK_NAME = "citewarden"
 CREDENTIALS_FILE = "credentials.json"
+_SECONDS_BESIDES = 240  # for reading and publishing the largest pull requests
 _MAX_SOCKET_PATH = 100  # bytes; the kernel's limit is 104 on macOS and 108 on Linux
 
 
@@ -80,6 +81,12 @@ class Settings:
         return url
 
     @property
+    def web_url(self) -> str:
+        if self.api_url.endswith("/api/v3"):
+            return self.api_url.removesuffix("/api/v3")
+        return self.api_url.replace("://api.", "://", 1)
+
+    @property
     def api_version(self) -> str:
         return self.environment.text("CITEWARDEN_GITHUB_API_VERSION") or "2022-11-28"
 
@@ -97,7 +104,17 @@ class Settings:
 
     @property
     def job_seconds(self) -> float:
-        return self.environment.parsed("CITEWARDEN_JOB_SECONDS", _positive, 300)
+        seconds = self.lookup_seconds + _SECONDS_BESIDES
+        if self.environment.model:
+            from checks.review.settings import load_settings
+
+            seconds += load_settings(self.environment).review_seconds
+        return self.environment.parsed("CITEWARDEN_JOB_SECONDS", _positive, seconds)
+
+    @property
+    def lookup_seconds(self) -> float:
+        """Of one pass, after which other pull requests get their turn."""
+        return self.environment.parsed("CITEWARDEN_LOOKUP_SECONDS", _positive, 60)
 
     @property
     def lease_seconds(self) -> float:

@@ -46,7 +46,7 @@ class Deployment:
 
     def __init__(self, environment=None, *, workers=1, github=None, command=CITEWARDEN):
         self.github = github or GitHub()
-        self._command = [command, "serve", "--workers", str(workers)]
+        self._command = command
         self._workers = workers
         self._scratch = tempfile.TemporaryDirectory(prefix="citewarden-")
         self._log = Path(self._scratch.name) / "log"
@@ -72,19 +72,20 @@ class Deployment:
             exits.enter_context(self._scratch)
             exits.enter_context(self.github)
             exits.callback(self.stop)
-            self.start()
+            self.start(self._workers)
             self._exits = exits.pop_all()
         return self
 
     def __exit__(self, *failure):
         self._exits.__exit__(*failure)
 
-    def start(self):
+    def start(self, workers):
+        command = [self._command, "serve", "--workers", str(workers)]
         with self._log.open("ab") as log:
             self.process = subprocess.Popen(
-                self._command, env=self.environment, cwd=self._scratch.name, stdout=log, stderr=log
+                command, env=self.environment, cwd=self._scratch.name, stdout=log, stderr=log
             )
-        self.wait_for(lambda: self.get("/healthz")[0] == 200 and self.agenda.live_workers() >= self._workers)
+        self.wait_for(lambda: self.get("/healthz")[0] == 200 and self.agenda.live_workers() >= workers)
 
     def stop(self):
         self.redis.close()

@@ -16,7 +16,15 @@ from githubkit import GitHub
 from githubkit.exception import RequestError, RequestFailed, RequestTimeout
 
 from bot.github.credentials import Credentials
-from bot.github.errors import Forbidden, GitHubError, NotFound, RateLimited, Rejected, Unavailable
+from bot.github.errors import (
+    Forbidden,
+    GitHubError,
+    NotFound,
+    RateLimited,
+    Rejected,
+    Unavailable,
+    Uninstalled,
+)
 from bot.metrics import Metrics
 from bot.settings import Settings
 from checks import __version__
@@ -50,7 +58,7 @@ class Client:
         before_write: Callable[[], None] = lambda: None,
     ) -> None:
         self.app_id = settings.app_id
-        self.web_url = re.sub(r"(?<=://)api\.|/api/v3$", "", settings.api_url)
+        self.web_url = settings.web_url
         self._settings = settings
         self._credentials = credentials
         self._metrics = metrics
@@ -115,6 +123,10 @@ class Client:
             raise Unavailable("GitHub answered a query only in part")
         return reply["data"]
 
+    def drop_token(self) -> None:
+        """A token keeps the permissions that it was made with."""
+        self._credentials.drop_token()
+
     def login(self) -> str:
         """The name under which our comments appear."""
         return self._credentials.login(lambda: f"{self.get('/app')['slug']}[bot]")
@@ -144,7 +156,7 @@ class Client:
         except Forbidden:
             raise Forbidden("the App's installation is suspended") from None
         except NotFound:
-            raise NotFound("the App is no longer installed") from None
+            raise Uninstalled("the App is no longer installed") from None
         return granted
 
     def _send(
@@ -218,12 +230,11 @@ def _lacking(path: str) -> str:
     return f"the App lacks the permission {name}, which an owner can grant in the installation's settings"
 
 
-def _wait(response: httpx.Response) -> float:
+def _wait(response: httpx.Response) -> float | None:
     headers = response.headers
-    seconds = 60.0
     with suppress(KeyError, ValueError):
         if "retry-after" in headers:
-            seconds = float(headers["retry-after"])
-        elif headers["x-ratelimit-remaining"] == "0":
-            seconds = float(headers["x-ratelimit-reset"]) - time.time() + 1
-    return min(max(seconds, 1), 3700)
+            return float(headers["retry-after"])
+        if headers["x-ratelimit-remaining"] == "0":
+            return min(float(headers["x-ratelimit-reset"]) - time.time() + 1, 3601)
+    return None

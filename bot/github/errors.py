@@ -10,7 +10,8 @@ class Unavailable(GitHubError):
 
 
 class RateLimited(Unavailable):
-    def __init__(self, seconds: float) -> None:
+    def __init__(self, seconds: float | None) -> None:
+        """None where GitHub does not say how long to wait."""
         super().__init__("GitHub's rate limit is used up")
         self.seconds = seconds
 
@@ -20,6 +21,10 @@ class Forbidden(GitHubError):
 
 
 class NotFound(GitHubError):
+    pass
+
+
+class Uninstalled(GitHubError):
     pass
 
 

@@ -53,7 +53,9 @@ class Review:
 
     def update(self, report: Report, comparison: Comparison) -> None:
         threads = self._threads.result()
-        standing, uncommented = _pair(threads, report.findings)
+        # A date that we have just confirmed is worth offering, though it was stale before this change.
+        refreshed = [finding for finding in report.older if finding.rule == "stale-source" and finding.fix]
+        standing, uncommented = _pair(threads, [*report.findings, *refreshed])
         # An unfinished run cannot tell a solved finding from one that it never reached.
         solved = [] if report.unattempted else [t for t in threads if t.comment not in standing]
         room = MAX_COMMENTS - sum(t.comment in standing and not t.is_resolved for t in threads)

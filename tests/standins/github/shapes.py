@@ -71,7 +71,7 @@ def installation(github, installed):
         "suspended_at": stamp() if installed.suspended else None,
         "app_id": github.app_id,
         "app_slug": github.slug,
-        "account": user("example"),
+        "account": {**_record(1), **user("example"), "name": "Example", "slug": "example"},
         "target_id": 1,
         "target_type": "Organization",
         "repository_selection": "all",

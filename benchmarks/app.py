@@ -1,0 +1,135 @@
+"""The App, through webhooks: what a pull request costs, how soon it is judged, and what the receiver holds."""
+
+import asyncio
+import json
+import statistics
+import time
+from collections.abc import Iterator
+
+import aiohttp
+
+from benchmarks.harness import Row, duration, slow_down
+from tests.deployment import Deployment
+from tests.pull_requests import fixable, held_deliveries, notes, unfixable
+from tests.standins.github import GitHub
+from tests.standins.web import Web, page
+
+_LATENCY = 0.05
+# The pull request, its comparison, its files, the sources, the review, and the check run's conclusion.
+_SERIAL_ROUND_TRIPS = 6
+_PROSE = [
+    f"Paragraph {n} describes how the tide at this station follows the moon [1]. " * 4 for n in range(20)
+]
+_NO_SWEEP = {"CITEWARDEN_SWEEP_SECONDS": "3600"}
+
+
+def measure() -> Iterator[Row]:
+    with Deployment(_NO_SWEEP) as app:
+        yield from _typical(app)
+        yield from _large(app)
+    yield _latency()
+    yield _receiver()
+
+
+def _documents(count: int, *paragraphs: str) -> dict[str, str]:
+    return {f"docs/{n // 100}/{n}.md": notes(f"Station {n}.", *_PROSE, *paragraphs) for n in range(count)}
+
+
+def _cost(app: Deployment, count: int, faulty: int) -> tuple[int, dict]:
+    """The requests and the job's last log line, for a new installation's edit of `count` documents."""
+    repo = app.github.create_repository(_documents(count))
+    before = len(app.github.requests)
+    pull = repo.open_pull(
+        _documents(count, "One more sentence.") | _documents(faulty, fixable(), unfixable())
+    )
+    assert len(app.check_of(pull).annotations) == 2 * faulty
+    [ending] = app.wait_for(lambda: app.logged("job done", repository=repo.full_name))
+    requests = [request for request in app.github.requests[before:] if "/hook/" not in request.path]
+    return len(requests), ending
+
+
+def _typical(app: Deployment) -> Iterator[Row]:
+    costs = [_cost(app, 5, 2) for _ in range(7)]
+    requests = max(count for count, _ in costs)
+    cpu = statistics.median(ending["cpu_seconds"] for _, ending in costs)
+    work = "A pull request of 5 files with 4 findings"
+    yield Row(f"{work}: GitHub requests", str(requests), target="≤ 12", met=requests <= 12)
+    yield Row(f"{work}: the job's CPU", duration(cpu), target="≤ 150 ms", met=cpu <= 0.15)
+
+
+def _large(app: Deployment) -> Iterator[Row]:
+    requests, small = _cost(app, 300, 20)
+    yield Row(
+        "A pull request of 300 documents: GitHub requests", str(requests), target="≤ 30", met=requests <= 30
+    )
+    _, large = _cost(app, 3000, 200)
+    work = "A pull request of 3,000 documents"
+    yield slow_down(f"{work}: the job's CPU", large["cpu_seconds"], "300 documents", small["cpu_seconds"], 12)
+    yield Row(f"{work}: peak memory", f"{large['peak_mb']} MB", target="< 400 MB", met=large["peak_mb"] < 400)
+
+
+def _latency() -> Row:
+    variables = {**_NO_SWEEP, **Web.environment, "CITEWARDEN_OFFLINE": "0"}
+    times = []
+    with Deployment(variables, github=GitHub(_LATENCY)) as app:
+        repo = app.github.create_repository(private=True)
+        for _ in range(6):
+            sites = [Web(latency=_LATENCY, host=f"127.0.0.{number + 1}") for number in range(5)]
+            files = {}
+            for number, site in enumerate(sites):
+                site.__enter__().pages = {f"/{n}": page(_PROSE[0], f"Tide table {n}") for n in range(1, 5)}
+                files[f"{number}.md"] = notes(*_PROSE, fixable(), sources=[site.url + p for p in site.pages])
+            with held_deliveries(app.github) as held:
+                pull = repo.open_pull(files)
+            started = time.time()
+            app.github.webhooks.deliver(held[0])
+            run = app.check_of(pull)
+            assert "20 verified" in run.summary, run.summary
+            times.append(run.completed - started)
+            for site in sites:
+                site.__exit__(None)
+    work = "Webhook to completed check: 5 files, 20 new citations, services at 50 ms"
+    floor = f"{_SERIAL_ROUND_TRIPS} serial round trips"
+    return slow_down(work, statistics.median(times[1:]), floor, _SERIAL_ROUND_TRIPS * _LATENCY, 1.5)
+
+
+def _receiver(rate: int = 300, seconds: int = 10) -> Row:
+    """Deliveries are sent on schedule, and timed from when they were due."""
+    with Deployment(workers=0) as app:
+        with held_deliveries(app.github) as held:
+            app.github.create_repository().open_pull({"a.md": "A\n"})
+        template = held[0].payload
+        template["pull_request"]["body"] = "A description. " * 700  # real payloads are about 24 KB
+
+        def body(number: int) -> bytes:
+            pull = template["pull_request"] | {"number": number}
+            return json.dumps(
+                template | {"pull_request": pull, "installation": {"id": 1 + number % 50}}
+            ).encode()
+
+        bodies = [body(number) for number in range(rate * seconds)]
+        signed = [(data, app.github.webhooks.headers("pull_request", data)) for data in bodies]
+
+        async def send_all() -> list[float]:
+            async def send(data: bytes, headers: dict, due: float) -> float:
+                async with session.post(app.github.webhooks.url, data=data, headers=headers) as reply:
+                    assert reply.status == 202
+                return time.monotonic() - due
+
+            # GitHub opens a connection for each delivery.
+            async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(force_close=True)) as session:
+                start, tasks = time.monotonic(), []
+                for number, (data, headers) in enumerate(signed):
+                    await asyncio.sleep(start + number / rate - time.monotonic())
+                    tasks.append(asyncio.create_task(send(data, headers, start + number / rate)))
+                return await asyncio.gather(*tasks)
+
+        p99 = statistics.quantiles(asyncio.run(send_all()), n=100)[98]
+        lost = len(bodies) - app.agenda.backlog().subjects
+    work = f"The receiver at {rate} deliveries a second"
+    return Row(
+        work,
+        f"p99 {duration(p99)}, {lost} lost",
+        target="p99 < 50 ms, none lost",
+        met=p99 < 0.05 and not lost,
+    )

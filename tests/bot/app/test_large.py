@@ -1,0 +1,71 @@
+"""Pull requests past GitHub's limits are read in full, or fail."""
+
+from tests.pull_requests import BROKEN, FIXABLE, notes, unfixable
+from tests.standins.server import Response
+
+
+def documents(count, *paragraphs):
+    return {
+        f"docs/{number // 100}/{number:04}.md": notes(f"Note {number}.", *paragraphs)
+        for number in range(count)
+    }
+
+
+def requests_for(app, pull):
+    run = app.check_of(pull)
+    name = pull.repository.full_name
+    quoted = f'"{name.partition("/")[2]}"'.encode()
+    return run, [r for r in app.github.requests if f"/{name}/" in r.path or quoted in r.body]
+
+
+def test_three_hundred_documents_are_read_in_batches(app, github):
+    repo = github.create_repository(documents(300))
+    run, requests = requests_for(app, repo.open_pull(documents(300, "More.")))
+    assert (run.conclusion, len(requests) < 20) == ("success", True)
+
+
+def test_past_three_thousand_files_the_trees_are_compared(app, github, monkeypatch):
+    monkeypatch.setattr(github, "max_tree_entries", 1000)
+    repo = github.create_repository({"y-old.md": notes("Old.", unfixable())})
+    code = {f"code/{number // 500}/{number}.py": f"{number}\n" for number in range(3100)}
+    moved = {"y-old.md": None, "y-moved.md": notes("Old.", unfixable())}
+    pull = repo.open_pull({**code, **moved, "z.md": BROKEN["notes.md"]})
+    for run in (app.check_of(pull), app.check_on(repo, pull.join_merge_queue())):
+        assert [note["path"] for note in run.annotations] == ["z.md"]
+
+
+def test_a_tree_that_cannot_be_listed_never_passes(app, github, repo, monkeypatch):
+    monkeypatch.setattr(github, "max_tree_entries", 100)
+    pull = repo.open_pull({f"{number}.py": "" for number in range(301)})
+    assert app.check_of(pull).conclusion == "success"
+    run = app.check_on(repo, pull.join_merge_queue())
+    assert (run.conclusion, "more files than GitHub will list" in run.title) == ("failure", True)
+
+
+def test_a_truncated_blob_with_no_patch_is_read_to_its_end(app, repo):
+    text = FIXABLE["notes.md"].replace("Neap", "Filler words.\n" * 40_000 + "\nNeap")
+    pull = repo.open_pull({"notes.md": text})
+    assert (app.check_of(pull).lines_of("chatbot-residue"), pull.reviews) == ([40_006], [])
+
+
+def test_a_file_that_a_query_leaves_out_is_fetched_another_way(app, github, repo):
+    def hollow(proceed):
+        return Response({"data": {"repository": dict.fromkeys(proceed().body["data"]["repository"])}})
+
+    github.intercept("POST", "query Blobs", hollow)
+    assert app.check_of(repo.open_pull(BROKEN)).title == "1 error"
+
+
+def test_a_query_that_times_out_is_split(app, github, repo):
+    github.fail("POST", r"\$e60\b", 502, times=1000)
+    assert app.check_of(repo.open_pull(documents(80, unfixable()))).title == "80 errors"
+
+
+def test_thousands_of_findings_are_all_annotated_and_the_summary_fits(app, repo):
+    files = documents(250, *map(unfixable, range(2, 10)))
+    run = app.check_of(
+        repo.open_pull({path.replace("docs", "документы"): text for path, text in files.items()})
+    )
+    assert len(run.annotations) == 2000
+    assert 50_000 < len(run.summary.encode()) <= 65_535
+    assert "more rows" in run.summary

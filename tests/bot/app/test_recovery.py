@@ -1,0 +1,90 @@
+"""Dead processes, a lost Redis and missed webhooks all end in a completed check."""
+
+import signal
+
+import pytest
+
+from tests.deployment import Deployment
+from tests.pull_requests import BROKEN, CLEAN, QUICK, held_deliveries, stalled
+from tests.standins.github import GitHub
+
+
+@pytest.fixture(scope="module")
+def app():
+    """Enterprise Server, so that its addresses are tested too."""
+    with Deployment(
+        {**QUICK, "CITEWARDEN_SWEEP_SECONDS": "0.5"}, github=GitHub(enterprise=True)
+    ) as deployment:
+        yield deployment
+
+
+def kill_job(app):
+    app.kill(*app.job_pids())
+
+
+def kill_worker_and_job(app):
+    app.kill(*app.job_pids(), *app.pids("worker"))
+
+
+def restart_redis(app):
+    app.kill(*app.pids("redis"))
+
+
+def lose_redis_and_job(app):
+    kill_job(app)
+    app.redis.flushall()
+
+
+def stop_worker(app):
+    [job] = app.job_pids()
+    app.kill(*app.pids("worker"), number=signal.SIGTERM)
+    app.wait_for(lambda: app.logged("will go on later", cause="the worker is stopping", pid=job))
+
+
+@pytest.mark.parametrize(
+    "mishap", [kill_job, kill_worker_and_job, restart_redis, lose_redis_and_job, stop_worker]
+)
+def test_the_run_in_hand_is_finished_after(app, github, repo, mishap):
+    with stalled(github, "GET", f"{repo.full_name}/compare") as reached:
+        pull = repo.open_pull(BROKEN)
+        app.wait_for(lambda: reached.is_set() and repo.runs)
+        mishap(app)
+    run = app.check_of(pull)
+    assert (repo.runs, run.title, len(run.annotations)) == ([run], "1 error", 1)
+
+
+def test_a_job_that_is_killed_every_time_fails_the_check(app, github, repo):
+    def kill(_):
+        app.wait_for(lambda: repo.runs)
+        kill_job(app)
+
+    github.intercept("GET", f"{repo.full_name}/compare", kill, times=3)
+    pull = repo.open_pull(CLEAN)
+    assert app.check_of(pull).conclusion == "success"
+    assert (repo.runs[0].conclusion, "killed again and again" in repo.runs[0].title) == ("failure", True)
+
+
+def test_a_frozen_job_that_wakes_up_writes_nothing(app, github, repo):
+    with stalled(github, "GET", f"{repo.full_name}/compare") as reached:
+        pull = repo.open_pull(BROKEN)
+        app.wait_for(lambda: reached.is_set() and repo.runs)
+        [job] = app.job_pids()
+        app.kill(job, number=signal.SIGSTOP)
+    app.redis.flushall()
+    app.kill(job, number=signal.SIGCONT)
+    app.wait_for(lambda: app.logged("job lost", pid=job))
+    assert len(app.check_of(pull).annotations) == 1
+
+
+def test_a_missed_webhook_is_asked_for_once(app, github, repo):
+    with held_deliveries(github) as held:
+        pull = repo.open_pull(BROKEN)
+        pull.announce("labeled")
+    missed, irrelevant = map(github.webhooks.drop, held)
+    assert app.check_of(pull).conclusion == "failure"
+    sweeps = sum(request.path.endswith("/deliveries") for request in github.requests)
+    app.wait_for(
+        lambda: sum(request.path.endswith("/deliveries") for request in github.requests) > sweeps + 1
+    )
+    attempts = [attempt.guid for attempt in github.webhooks.log]
+    assert (attempts.count(missed.guid), attempts.count(irrelevant.guid)) == (2, 1)
