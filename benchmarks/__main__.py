@@ -9,7 +9,8 @@ from importlib import import_module
 from benchmarks.harness import ROOT, Missing
 
 runpy.run_path(str(ROOT / "tests/loopback/sitecustomize.py"))
-os.environ.pop("CITEWARDEN_LLM_MODEL", None)
+for name in ("CITEWARDEN_LLM_MODEL", "PYTHONDONTWRITEBYTECODE"):
+    os.environ.pop(name, None)
 
 modules = [module.name for module in pkgutil.iter_modules([str(ROOT / "benchmarks")])]
 print("| Work | Citewarden | Compared with | Result | Target |\n|---|---|---|---|---|")

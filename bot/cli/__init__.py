@@ -1,5 +1,6 @@
 """The command line. Each command is a module, imported only when it runs."""
 
+import gc
 import sys
 from importlib import import_module
 from typing import Any
@@ -48,6 +49,8 @@ def cli() -> None:
 
 
 def main() -> None:
+    # A run keeps nearly all that it builds, so frequent collections only cost time.
+    gc.set_threshold(200_000)
     # A terminal that cannot show a character is no reason to lose the report.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:

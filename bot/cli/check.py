@@ -23,6 +23,7 @@ _MAX_FIX_PASSES = 10
 @click.option("--format", "output", type=click.Choice(["text", "json", "sarif", "github"]), default="text")
 @click.option("--page", type=click.Path(dir_okay=False, path_type=Path), help="Also write the review page.")
 @click.option("--all", "unfolded", is_flag=True, help="Show each finding, even where one rule has many.")
+@click.option("--as-found", is_flag=True, help="For hooks: treat named files as if found in a folder.")
 @click.option("--fresh", is_flag=True, help="Ask the sources again, whatever the cache holds.")
 @click.option("--untrusted-author", is_flag=True, help="With --base: added ignore comments silence no error.")
 def command(

@@ -50,6 +50,7 @@ class Workspace:
         *,
         base: str | None = None,
         fresh: bool = False,
+        as_found: bool = False,
     ) -> None:
         # A named link keeps its own name, so only its folder is resolved.
         targets = [p.resolve() if p.is_dir() else p.parent.resolve() / p.name for p in paths or [Path()]]
@@ -59,7 +60,8 @@ class Workspace:
         self.root = repository or _root_without_git(common, config_file)
         self.files = DiskFiles(self.root, in_repository=repository is not None)
         self.named = {self.files.name_of(target) for target in targets if target not in self._folders}
-        if self.named and not self._folders and not any(map(reader_for, self.named)):
+        self._insisted = set() if as_found else self.named
+        if self._insisted and not self._folders and not any(map(reader_for, self.named)):
             raise Failure(f"Citewarden does not read {paths[0]}. It reads {', '.join(SUFFIXES)}.")
 
         self._base: str | None = None
@@ -107,7 +109,9 @@ class Workspace:
                     *self.named,
                     *(p for p in found if reader_for(p) and self.files.permits(p)),
                 }
-                report = engine.check(self.files, list(self.files.chosen), self.config, services, self.named)
+                report = engine.check(
+                    self.files, list(self.files.chosen), self.config, services, self._insisted
+                )
         return replace(report, notes=[*self._notes, *report.notes])
 
     def edit(self, document: Document, edits: Sequence[Edit]) -> bool:

@@ -23,7 +23,7 @@ def path_of(url: str) -> str:
 
 def on_domain(host: str, domains: Iterable[str]) -> bool:
     """Whether the host is one of the domains, or lies under one."""
-    return any(host == domain or host.endswith(f".{domain}") for domain in domains)
+    return f".{host}".endswith(tuple(f".{domain}" for domain in domains))
 
 
 def page_key(url: str) -> str:

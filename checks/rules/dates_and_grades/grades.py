@@ -47,6 +47,7 @@ _HOSTS = (
     _Host("an open blog platform", ("medium.com", "dev.to", "hashnode.dev"), 4, r"/."),
     _Host("an open blog platform", ("substack.com", "blogspot.com", "tumblr.com"), 2, r"/."),
 )
+_BY_DOMAIN = {domain: host for host in _HOSTS for domain in host.domains}
 
 
 @rule("overrated-source", Severity.WARNING)
@@ -88,8 +89,9 @@ def _ceiling(url: str, citation: Citation, context: Context) -> tuple[int, str] 
     host = host_of(url)
     if configured := [domain for domain in context.config.tier_hosts if on_domain(host, [domain])]:
         return context.config.tier_hosts[max(configured, key=len)], f"The settings rank {host}"
-    known = next((k for k in _HOSTS if on_domain(host, k.domains) and re.match(k.paths, path_of(url))), None)
-    if not known:
+    labels = host.split(".")
+    known = next(filter(None, (_BY_DOMAIN.get(".".join(labels[-count:])) for count in (2, 3))), None)
+    if not known or not re.match(known.paths, path_of(url)):
         return None
     reason = f"This page on {host} is {known.what}"
     if citation.standard is Convention.QUIZ:
@@ -123,27 +125,30 @@ def inconsistent_grade(document: Document, context: Context) -> Iterator[Problem
         1. **[T1/S1]** Example Docs. "Logs". Retrieved 2026-01-20. https://docs.example.com/retention#logs
         2. **[T1/S1]** Example Docs. "Backups". Retrieved 2026-01-20. https://docs.example.com/retention#backups
     """
-    grades: dict[tuple[str, str], list[Field]] = defaultdict(list)
+    pages: dict[str, list[Citation]] = defaultdict(list)
     for citation in document.citations:
+        if citation.standard and citation.url:
+            pages[page_key(citation.url.value)].append(citation)
+    for page, citations in pages.items():
         # Answers on one page have authors and scores of their own.
-        if (
-            citation.standard
-            and citation.url
-            and not on_domain(host_of(citation.url.value), _ANSWERS.domains)
-        ):
-            for name, grade in (("tier", citation.tier), ("reliability", citation.reliability)):
-                if grade and _number(grade):
-                    grades[page_key(citation.url.value), name].append(grade)
-    for (page, name), fields in grades.items():
-        usual = Counter(map(_number, fields)).most_common(1)[0][0]
-        model = next(field for field in fields if _number(field) == usual)
-        for field in fields:
-            if _number(field) != usual:
-                line = document.lines.number_at(model.span.start)
-                message = (
-                    f"This page has {name} {field.value} here, but {model.value} on line {line}. Choose one."
-                )
-                yield Problem(field.span, message, key=f"{page} {name}")
+        if len(citations) > 1 and not on_domain(page.partition("/")[0], _ANSWERS.domains):
+            yield from _minority([c.tier for c in citations], "tier", page, document)
+            yield from _minority([c.reliability for c in citations], "reliability", page, document)
+
+
+def _minority(grades: list[Field | None], name: str, page: str, document: Document) -> Iterator[Problem]:
+    valid = [(grade, number) for grade in grades if grade and (number := _number(grade))]
+    if len(counts := Counter(number for _, number in valid)) < 2:
+        return
+    usual = counts.most_common(1)[0][0]
+    model = next(grade for grade, number in valid if number == usual)
+    line = document.lines.number_at(model.span.start)
+    for grade, number in valid:
+        if number != usual:
+            message = (
+                f"This page has {name} {grade.value} here, but {model.value} on line {line}. Choose one."
+            )
+            yield Problem(grade.span, message, key=f"{page} {name}")
 
 
 def _number(grade: Field | None) -> int | None:

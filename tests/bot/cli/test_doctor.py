@@ -1,0 +1,74 @@
+import pytest
+
+from tests.deployment import Deployment, free_port
+from tests.standins.model import ModelServer
+
+
+@pytest.fixture(scope="module")
+def app():
+    with Deployment() as deployment:
+        yield deployment
+
+
+@pytest.fixture
+def doctor(app, project):
+    project.environment.update(app.environment)
+
+    def run(*arguments, **variables):
+        project.environment.update(variables)
+        return project.run("doctor", *arguments)
+
+    return run
+
+
+@pytest.mark.parametrize("protection", ["ruleset", "branch protection"])
+def test_a_sound_deployment(app, doctor, protection):
+    app.github.create_repository(name=(name := f"example/{protection[0]}")).protected_by = protection
+    result = doctor(name)
+    assert result.exit_code == 0, result.stdout
+    assert "1 live worker" in result.stdout
+    assert "The check is required on main" in result.stdout
+    assert app.github.webhooks.secret not in result.stdout
+
+
+def test_it_says_how_to_require_the_check(app, doctor):
+    app.github.create_repository(name="example/open").required_checks = []
+    assert "not required on main" in (output := doctor("example/open").stdout)
+    assert "/example/open/settings/rules" in output
+
+
+def test_it_names_what_an_app_or_installation_lacks(app, doctor, monkeypatch):
+    app.github.create_repository(name="example/old").installation.permissions.pop("merge_queues")
+    monkeypatch.setattr(app.github, "permissions", {**app.github.permissions, "checks": "read"})
+    monkeypatch.setattr(app.github, "events", ["pull_request", "merge_group"])
+    result = doctor("example/old")
+    assert result.exit_code == 1
+    for words in ("Grant checks: write", "Subscribe to issue_comment", "yet to accept merge_queues: read"):
+        assert words in result.stdout
+    assert "not installed" in doctor("example/elsewhere").stdout
+
+
+@pytest.mark.parametrize(
+    ("variables", "words"),
+    [
+        ({"GITHUB_APP_ID": "1"}, "App: GitHub answered 401"),
+        ({"GITHUB_PRIVATE_KEY": "nonsense"}, "neither an RSA key"),
+        ({"GITHUB_WEBHOOK_SECRET": ""}, "GITHUB_WEBHOOK_SECRET is not set"),
+        ({"GITHUB_API_URL": "http://127.0.0.1:{port}"}, "GitHub cannot be reached"),
+        ({"REDIS_URL": "redis://127.0.0.1:{port}"}, "Redis cannot be reached"),
+        (
+            {"CITEWARDEN_LLM_MODEL": "m", "OPENAI_BASE_URL": "http://127.0.0.1:{port}"},
+            "m gave no usable answer",
+        ),
+    ],
+)
+def test_each_fault_is_named_and_the_rest_is_still_examined(doctor, variables, words):
+    result = doctor(**{name: value.format(port=free_port()) for name, value in variables.items()})
+    assert result.exit_code == 1
+    assert words in result.stdout
+    assert "Model: " in result.stdout
+
+
+def test_a_working_model_server(doctor):
+    with ModelServer() as server:
+        assert "answers with structured output" in doctor(**server.environment).stdout

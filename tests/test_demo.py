@@ -1,0 +1,11 @@
+from tests import demo
+
+
+def test_the_demo_shows_each_fault_and_ends_in_a_merge(tmp_path, capsys):
+    demo.main(tmp_path / "review.html")
+    output = capsys.readouterr().out
+    for rule in ("quote-altered", "dead-link", "wrong-case", "invalid-date", "quiz-schema"):
+        assert rule in output
+    assert '+ The vendor states that "audit logs are retained for 30 days' in output
+    assert "Merged, with 0 of our comments" in output
+    assert "Twombly" in (tmp_path / "review.html").read_text()
