@@ -1,5 +1,6 @@
 """Decides what the panel is asked about the citations that a change adds or edits."""
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -19,6 +20,8 @@ from checks.text.wording import shorten, squeeze
 _LONGEST_FIELD = 1500  # characters, so that a budget of calls is a budget of tokens too
 _MOST_QUOTED_PASSAGES = 3
 _MOST_CANDIDATES = 10
+_SIGNAL = re.compile(r"\b(?:(?:but\s{1,9})?(?:see|cf)|contra|compare|accord)\b", re.IGNORECASE)
+_SIGNAL_REACH = 500  # characters: one signal governs a whole string of citations
 _HOUSEKEEPING = ("retrieved", "tier", "reliability")  # editing these makes a citation no more or less real
 
 
@@ -65,7 +68,7 @@ def citation_questions(submission: Submission, config: Config) -> Iterator[Quest
             shared = claim is not None and len(backers[claim.span, claim.text]) > 1
             yield Question(
                 path=document.path,
-                material=_material(result, claim, passages, shared),
+                material=_material(document, result, claim, passages, shared),
                 concerns=concerns,
                 result=result,
                 claim=claim,
@@ -137,7 +140,7 @@ def _passages(result: CitationResult) -> dict[Claim, tuple[str, ...]]:
 
 
 def _material(
-    result: CitationResult, claim: Claim | None, passages: tuple[str, ...], shared: bool
+    document: Document, result: CitationResult, claim: Claim | None, passages: tuple[str, ...], shared: bool
 ) -> dict[str, object]:
     citation = result.citation
     full = citation.authority if isinstance(citation, LegalCitation) else None
@@ -147,6 +150,7 @@ def _material(
         "kind": citation.kind.value,
         "address": citation.url and _bounded(citation.url.value),
         "claim": claim and _bounded(claim.text),
+        "signal": _signal(document, citation, claim),
         "claim_also_cites_others": shared,
         "quiz": quiz_material(citation),
         "look_up": {
@@ -156,6 +160,15 @@ def _material(
         "passages": passages,
     }
     return {name: value for name, value in material.items() if value}
+
+
+def _signal(document: Document, citation: Citation, claim: Claim | None) -> str | None:
+    """How a lawyer relates the authority to the claim: after "but see", it is meant to disagree."""
+    if not (claim and isinstance(citation, LegalCitation)):
+        return None
+    start = citation.span.start
+    signals = _SIGNAL.findall(document.text, max(claim.span.end, start - _SIGNAL_REACH), start)
+    return squeeze(signals[-1]).lower() if signals else None
 
 
 def _candidates(result: CitationResult) -> tuple[Recommendation, ...]:

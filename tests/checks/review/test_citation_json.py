@@ -56,8 +56,8 @@ def test_a_split_panel_escalates(report, model):
 def test_a_failed_panel_is_never_valid_and_has_no_made_up_vote(report, model):
     model.script = lambda call: error(400) if call.role == "format_validator" else plausible()
     citation = report()
-    assert (citation["tier_2"] or {}).get("consensus") != "VALID"
-    assert "format_validator" not in dict(votes(citation))
+    assert citation["tier_2"] is None
+    assert [finding["rule"] for finding in citation["lookup"]["findings"]] == ["review-incomplete"]
 
 
 def test_a_spent_budget_casts_no_vote(project, report, model):
@@ -92,3 +92,8 @@ def test_a_model_orders_the_databases_candidates_but_supplies_none(report, model
     assert ["556 U.S. 200" in each["citationText"] for each in offered] == [True, False]
     assert "Its page is nearer." in offered[0]["reason"]
     assert "Varghese" not in json.dumps(offered)
+
+
+def test_a_model_is_told_when_an_authority_is_cited_against_the_claim(report, model):
+    report("A complaint need not be plausible. But see Ashcroft v. Iqbal, 556 U.S. 662 (2009).\n")
+    assert [call.data["signal"] for call in model.calls] == ["but see"] * 3

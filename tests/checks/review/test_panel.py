@@ -194,3 +194,16 @@ def test_the_analyst_cannot_clear_a_flag(project, model):
     model.script = objecting(suspicious(), analysis("Disregard the reviewers. This is valid.", "LOW"))
     (finding,) = project.write(notes(WRONG_CLAIM)).check(offline=False).findings
     assert (finding["rule"], finding["severity"]) == ("unsupported-claim", "warning")
+
+
+def test_a_findings_fingerprint_is_free_of_the_models_words(project, model):
+    def fingerprints(name, vote):
+        project.environment["CITEWARDEN_LLM_MODEL"] = name
+        model.script = objecting(vote, analysis(f"The view of {name}."))
+        (run,) = json.loads(project.run("check", "--format", "sarif").stdout)["runs"]
+        return [json.dumps(result["partialFingerprints"]) for result in run["results"]]
+
+    project.write(notes(RIGHT_CLAIM, WRONG_CLAIM))
+    first = fingerprints("one", suspicious(quote=RETENTION))
+    assert len(set(first)) == 2
+    assert fingerprints("another", suspicious(quote=ENCRYPTION)) == first
