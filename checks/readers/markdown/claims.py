@@ -29,10 +29,8 @@ _MOST_CANDIDATES = 8  # markers that one quotation may be shared among
 _GAP = re.compile(r" (?=[.,;:!?)])|\( ?\)")
 _JOINS_MARKERS = re.compile(r"[\s,;]*(?:(?:and|or)\s+)?")
 _BEFORE_ITS_MARKER = re.compile(r"[\s.,;:!?(]{0,6}")
-_BEFORE_ITS_LINK = re.compile(
-    r"[.,]?\s{0,3}(?:\((?:[Ss]ource:\s)?|(?:[—–―]|--?\s)\s?(?:[^\n.\"“]{1,60},\s)?)"
-)
-_LINK_SPEAKS = re.compile(rf"\s(?:\w+\s)?{REPORTING_VERB}(?:\sthat)?[,:]?\s*")
+_BEFORE_ITS_LINK = r"[.,]?\s{0,3}(?:\((?:[Ss]ource:\s)?|(?:[—–―]|--?\s)\s?(?:[^\n.\"“]{1,60},\s)?)"
+_LINK_SPEAKS = rf"\s(?:\w+\s)?{REPORTING_VERB}(?:\sthat)?[,:]?\s*"
 _PROFILE_HOSTS = ("github.com", "gitlab.com", "twitter.com", "x.com", "medium.com")
 
 
@@ -150,7 +148,7 @@ class Claims:
     def _link_for(self, quote: Span, sentence: Span, limit: int) -> Anchor | None:
         shown = self._markup.shown
         after = self._links_in(quote.end, min(limit, quote.end + 80))
-        if after and _BEFORE_ITS_LINK.fullmatch(shown, quote.end, after[-1].start):
+        if after and re.compile(_BEFORE_ITS_LINK).fullmatch(shown, quote.end, after[-1].start):
             closes = re.compile(r"[).,;\n]").match(shown, after[-1].end)
             return after[-1] if closes and _may_hold_quotation(after[-1]) else None
         before = self._links_in(max(sentence.start, quote.start - 200), quote.start)
@@ -160,7 +158,7 @@ class Claims:
                 .lower()
                 .endswith(("according to ", "according to the "))
             )
-            if _LINK_SPEAKS.fullmatch(shown, link.end, quote.start) or (
+            if re.compile(_LINK_SPEAKS).fullmatch(shown, link.end, quote.start) or (
                 according and shown[link.end : quote.start].strip() in (",", ":")
             ):
                 return link
@@ -241,7 +239,9 @@ class Claims:
         credited = re.fullmatch(
             r"(?i)(?:from|per|according to|quoting(?: from)?|to quote) (?:the )?", opening
         )
-        speaks = _LINK_SPEAKS.fullmatch(self._text, *rest) or (credited and rest.of(self._text) == ":")
+        speaks = re.compile(_LINK_SPEAKS).fullmatch(self._text, *rest) or (
+            credited and rest.of(self._text) == ":"
+        )
         return self._named_in(lead_in, claimed) if speaks else ()
 
 

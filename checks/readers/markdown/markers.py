@@ -14,7 +14,7 @@ _MARKER = re.compile(
     rf"\[(?:\^([^\s\[\]]{{1,100}})|({_NUMBERS})(?:,\s(?:pp?\.|§|[Ss]ec|[Cc]h)[^\[\]]{{1,20}})?)\]"
 )
 _EXPORTED = r"(?:(?<=[^\W\d][.,:;])|(?<=[)\"”%][.,])|(?<=[.,][\"”]))(?<!\b[A-Za-z]\.)\d{1,3}(?=\s)"
-_NOT_A_CITATION = re.compile(
+_NOT_A_CITATION = (
     r"(?i)(?:[=∈×]|\b(?:range|interval|between|within|shape|array|list|vector|index|indices|bits?|bytes?"
     r"|values?|returns?|scale)(?:\s(?:of|is))?:?)\s?\Z"
 )
@@ -118,7 +118,7 @@ def _shape(markup: Markup, start: int, span: Span, count: int) -> Shape:
     if typed_before.isascii() and (typed_before.isalnum() or typed_before == "_"):
         return Shape.GLUED
     if shown[start - 2 : start] == "= " or (
-        count > 1 and _NOT_A_CITATION.search(shown, max(0, start - 20), start)
+        count > 1 and re.compile(_NOT_A_CITATION).search(shown, max(0, start - 20), start)
     ):
         return Shape.DOUBTFUL
     return Shape.PLAIN

@@ -14,8 +14,8 @@ from checks.readers.markdown.signs import REPORTING_VERB
 _QUOTED = re.compile(
     r'(?<![\w"=])"(?=[^\s"])([^"]{1,4000}+)(?<=\S)"(?![^\W\d])|“([^“”]{1,4000}+)”|«([^«»]{1,4000}+)»'
 )
-_REPORTED = re.compile(rf"(?i)\b(?:{REPORTING_VERB}|according to|in the words of|quot(?:e|es|ing))\b")
-_NAMED_OR_IMAGINED = re.compile(
+_REPORTED = rf"(?i)\b(?:{REPORTING_VERB}|according to|in the words of|quot(?:e|es|ing))\b"
+_NAMED_OR_IMAGINED = (
     r"(?i)\b(?:(?:en)?titled|called|named|dubbed|termed|labell?ed|known as|see|such as|like|e\.g\.|i\.e\."
     r"|for (?:example|instance)|ask(?:s|ed|ing)?|typ(?:e|es|ing)|search(?:ing)? for|if|imagine|suppose"
     r"|(?:might|may|could|would|can|not|never|n't) (?:say|write|state|claim)|instead of|rather than"
@@ -23,7 +23,7 @@ _NAMED_OR_IMAGINED = re.compile(
     r"|prompt|query|question|error|message|phrase|term|slogan|button|option)s?[,:]?\s*\(?\Z"
 )
 ATTRIBUTION = re.compile(r"(?m)(?:^\s*+(?:[—–―~]|--?\s|\(?[Ss]ource:)|(?<=[\"”.!?])\s(?:[—–―]|--))\s*")
-_ADMONITION = re.compile(r"(?i)\W*(?:note|tip|important|warning|caution|todo|tl;dr|summary|example|update)\b")
+_ADMONITION = r"(?i)\W*(?:note|tip|important|warning|caution|todo|tl;dr|summary|example|update)\b"
 
 # The fewest words that make a quotation, by how much else says that it is one.
 _WITH_VERB_AND_CITATION = 3
@@ -42,9 +42,9 @@ def is_quotation(markup: Markup, quoted: Span, sentence_start: int, *, cited_at_
     words = markup.shown[quoted.start + 1 : quoted.end - 1]
     lead_in = markup.shown[max(sentence_start, quoted.start - 120) : quoted.start]
     anchor = markup.anchor_at(quoted.start + 1)
-    if _NAMED_OR_IMAGINED.search(lead_in[-30:]) or (anchor and anchor.end >= quoted.end - 2):
+    if re.search(_NAMED_OR_IMAGINED, lead_in[-30:]) or (anchor and anchor.end >= quoted.end - 2):
         return False
-    reported = _REPORTED.search(lead_in) is not None
+    reported = re.search(_REPORTED, lead_in) is not None
     if is_capitalised(words) or (words.endswith("?") and not reported):
         return False
     least = (_WITH_NEITHER, _WITH_EITHER, _WITH_VERB_AND_CITATION)[reported + cited_at_once]
@@ -57,12 +57,12 @@ def is_block_quotation(markup: Markup, start: int, typed_start: int) -> bool:
     opens_oddly = markup.text.startswith(("**", "__"), typed_start) or (
         first > "\u2100" and not first.isalpha()
     )
-    return not opens_oddly and not _ADMONITION.match(markup.shown, start)
+    return not opens_oddly and not re.compile(_ADMONITION).match(markup.shown, start)
 
 
 def introduces_quotation(lead_in: str) -> bool:
     """Whether a sentence says that the block quote after it is somebody's own words."""
-    cued = _REPORTED.search(lead_in) or re.match(r"(?i)(?:from|per)\b", lead_in)
+    cued = re.search(_REPORTED, lead_in) or re.match(r"(?i)(?:from|per)\b", lead_in)
     return (
         lead_in.rstrip().endswith(":")
         and bool(cued)

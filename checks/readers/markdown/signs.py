@@ -1,6 +1,7 @@
 """Quick looks at a file's raw text, so that one which cites nothing is never parsed.
 
 Each pattern starts with a literal character, which the regex engine finds many times faster than a choice.
+All but the first are compiled only when they are reached.
 """
 
 import re
@@ -27,18 +28,16 @@ _BRACKET = re.compile(
     r"\[(?:\^\w| ?[Tt](?:ier)? ?\d ?[-–/,|\]]|[Ss]\d ?/|\\?\[\d{1,3}\\?\]\]\("
     r"|(?:(?<=\n\[)|(?<=[\n>*-][ *\\]\[)|(?<=\n\\\[))[1-9]\d{0,2}\\?\](?!:))"
 )
-_NUMBERED_DEFINITION = re.compile(r"\n\[([1-9]\d{0,2})\]:")
-_HEADING = re.compile(
+_NUMBERED_DEFINITION = r"\n\[([1-9]\d{0,2})\]:"
+_HEADING = (
     rf"\n(?![\n`]|    |.{{80}})[^\w\n]{{0,16}}+(?:h\d>|summary>|_++)?"
     rf"(?i:{SOURCES_HEADING})[^\w\n]{{0,16}}+(?:_|\n|[\w-]+[>)}}])"
 )
-_DOI_OR_ARXIV = re.compile(r"\.(?:(?<=\b10\.)\d{4,9}/|(?<=[:/ ]\d{4}\.)\d{4}|(?<=arxiv\.)org/)")
-_QUOTE_LINES = re.compile(r"\n {0,8}>.*(?:\n.+)*+")
-_CREDIT = re.compile(
-    r"(?:[\n>] ?\\?(?:--? |[—–―~]|\W{0,2}[Ss]ource)|[.!?\"”*_] (?:[—–―]|--)).{0,200}?(?:\]|://)"
-)
-_LINK_AFTER_QUOTE = re.compile(r"""["”»][.,*_]{0,3}\s{0,4}(?:\(|[—–―]|--? )[^\n"]{0,70}?(?:\[|://)""")
-_QUOTE_AFTER_LINK = re.compile(
+_DOI_OR_ARXIV = r"\.(?:(?<=\b10\.)\d{4,9}/|(?<=[:/ ]\d{4}\.)\d{4}|(?<=arxiv\.)org/)"
+_QUOTE_LINES = r"\n {0,8}>.*(?:\n.+)*+"
+_CREDIT = r"(?:[\n>] ?\\?(?:--? |[—–―~]|\W{0,2}[Ss]ource)|[.!?\"”*_] (?:[—–―]|--)).{0,200}?(?:\]|://)"
+_LINK_AFTER_QUOTE = r"""["”»][.,*_]{0,3}\s{0,4}(?:\(|[—–―]|--? )[^\n"]{0,70}?(?:\[|://)"""
+_QUOTE_AFTER_LINK = (
     rf"\](?:[(\[]\S{{0,2000}}+(?<=[,:])|(?:[(\[]\S{{0,2000}}+)?\s(?:\w+\s)?{REPORTING_VERB}(?:\sthat)?[,:]?)"
     r"\s[*_]{0,2}[\"“«]"
 )
@@ -50,23 +49,23 @@ def may_cite(text: str) -> bool:
     text = f"\n{text}\n"
     return bool(
         _BRACKET.search(text)
-        or _HEADING.search(text)
-        or _DOI_OR_ARXIV.search(text)
+        or re.search(_HEADING, text)
+        or re.search(_DOI_OR_ARXIV, text)
         or "citewarden-" in text
-        or (_NUMBERED_DEFINITION.search(text) and re.search(r"\[(?<![\]\n]\[)\d{1,3}\]", text))
+        or (re.search(_NUMBERED_DEFINITION, text) and re.search(r"\[(?<![\]\n]\[)\d{1,3}\]", text))
         or _may_attribute(text)
     )
 
 
 def _may_attribute(text: str) -> bool:
     """Whether a link stands where it could name the source of a quotation."""
-    if _QUOTE_AFTER_LINK.search(text) or _LINK_AFTER_QUOTE.search(text):
+    if re.search(_QUOTE_AFTER_LINK, text) or re.search(_LINK_AFTER_QUOTE, text):
         return True
-    for quote in _QUOTE_LINES.finditer(text):
+    for quote in re.finditer(_QUOTE_LINES, text):
         start, end = quote.span()
         before = text[max(0, start - 600) : start].rstrip().rpartition("\n\n")[2]
         if before.endswith(":") and "]" in before and re.search(_LEAD_IN, before):
             return True
-        if _CREDIT.search(text, max(start, end - 800), end + 300):
+        if re.compile(_CREDIT).search(text, max(start, end - 800), end + 300):
             return True
     return False
