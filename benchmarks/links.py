@@ -55,7 +55,9 @@ def measure() -> Iterator[Row]:
         stage = statistics.median(_look_up_stage(urls, Path(name, f"stage {run}")) for run in range(3))
         yield slow_down("2,000 links, the look-up stage", stage, "lychee", lychee, 1)
         yield slow_down("2,000 links, whole process", ours("check", "links.md"), "lychee", lychee, 1.3)
-        yield speed_up("2,000 links, warm cache", ours("check", "links.md", before=int), "lychee", lychee, 3)
+        yield speed_up(
+            "2,000 links, warm cache", ours("check", "links.md", before=lambda: None), "lychee", lychee, 3
+        )
 
         sources = folder / "sources.md"
         entries = (
@@ -63,7 +65,12 @@ def measure() -> Iterator[Row]:
             for number, url in enumerate(urls, 1)
         )
         written = "## Sources\n\n" + "".join(entries)
-        refresh = ours("refresh", "sources.md", before=lambda: (forget(), sources.write_text(written)))
+
+        def make_stale() -> None:
+            forget()
+            sources.write_text(written)
+
+        refresh = ours("refresh", "sources.md", before=make_stale)
         assert sources.read_text().count("2026-01-25") == LINKS
         yield Row("refresh, 2,000 citations", duration(refresh), f"lychee {duration(lychee)}, links only")
 

@@ -18,7 +18,9 @@ def examine(
         for claim in citation.claims
         for quotation in claim.quotations
     )
-    return matches, tuple(Support(claim, source.passages.best(claim.text)) for claim in citation.claims)
+    return matches, tuple(
+        Support(claim, source.passages.best(claim.text, rivals=claim.rivals)) for claim in citation.claims
+    )
 
 
 def _is_cleaned_up(citation: Citation, sentence: str) -> bool:

@@ -7,8 +7,6 @@ from checks.model.citations import Citation
 from checks.model.spans import Field
 from checks.text.addresses import is_web_address
 
-__all__ = ["is_in_repository", "is_on_the_web", "web_address"]
-
 
 def is_on_the_web(citation: Citation, config: Config) -> bool:
     return web_address(citation, config) is not None and not is_in_repository(citation, config)

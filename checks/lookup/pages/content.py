@@ -40,12 +40,15 @@ def _whole_content(data: bytes, name: str, content_type: str) -> Content:
         raise Unreadable("It is not HTML, Markdown, text or PDF.")
     declared = _as_declared(data, content_type)
     looks_like_html = re.match(rb"\s*<(?:!doctype )?html", data[:200], re.I)
-    if "html" in media_type or looks_like_html or (not media_type and name.endswith((".html", ".htm"))):
-        return html_content(data if declared is None else declared)
+    is_html = "html" in media_type or looks_like_html or (not media_type and name.endswith((".html", ".htm")))
+    if is_html and declared is None and b"charset" in data[:1024].lower():
+        return html_content(data)
     try:
         text = decode(data).text if declared is None else declared.replace("\r\n", "\n")
     except Unreadable:
         raise Unreadable("It is not HTML, Markdown, text or PDF, or is too large.") from None
+    if is_html:
+        return html_content(text)
     if "markdown" in media_type or name.endswith((".md", ".markdown", ".mdx")):
         return markdown_content(text)
     unrendered = name.endswith(_UNRENDERED) or media_type.endswith(("json", "xml"))

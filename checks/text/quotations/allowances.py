@@ -6,6 +6,7 @@ from rapidfuzz.distance import Levenshtein
 
 from checks.text.quotations.alignment import Change
 from checks.text.quotations.words import Run, Words
+from checks.text.scanning import shape
 
 BRACKETS = re.compile(r"\[[^\[\]]{0,200}\]")
 _REPLACEABLE = 8  # words that one pair of brackets may stand for
@@ -22,9 +23,6 @@ _PRINTED_MARKS = re.compile(
 _LIST_NUMBER = re.compile(r"\W{0,9}\d\d?[.)]\s\W{0,9}")
 _CITATION = re.compile(r"\d\s+[A-Z][\w.' ]{1,20}\s\d|\b(?:[Ii]d|[Ii]bid)\.|\b(?:supra|ante|post),|§")
 _CITATION_WORDS = re.compile(r"[a-z]|vs|at|see|also|cf|id|ibid|supra|ante|post|pp|th|st|of|quoting|citing")
-# Shapes that a scanner confuses.
-_LOOKALIKES = [("rn", "m"), ("cl", "d"), ("vv", "w"), ("li", "h"), ("ii", "u")]
-_LOOKALIKE_LETTERS = str.maketrans("1i05cbnf", "llosehut")
 
 
 def is_allowed(change: Change, quotation: Words, source: Words, *, ocr: bool, cleaned_up: bool) -> bool:
@@ -117,15 +115,10 @@ def _is_slip(change: Change, quotation: Words, source: Words) -> bool:
     if source.negates(change.source) and not quotation.negates(change.quoted):
         return False
     distance = Levenshtein.distance(quoted, scanned, score_cutoff=4)
-    if _shape(quoted) == _shape(scanned):
+    if shape(quoted) == shape(scanned):
         return distance <= 2 * change.quoted.size and len(scanned) > 1
-    # Otherwise one letter, well inside a long word that the source uses nowhere else.
-    same_ends = quoted[:2] == scanned[:2] and quoted[-2:] == scanned[-2:]
+    # Otherwise one letter, well inside a long word that the source uses nowhere else. Beginnings and
+    # endings carry meaning: "proscribed" is not "prescribed".
+    same_ends = quoted[:3] == scanned[:3] and quoted[-2:] == scanned[-2:]
     once = len(source.places.get(scanned, ())) <= 1
-    return distance == 1 and len(quoted) >= 7 and same_ends and once and (quoted + scanned).isalpha()
-
-
-def _shape(word: str) -> str:
-    for pair, single in _LOOKALIKES:
-        word = word.replace(pair, single)
-    return word.translate(_LOOKALIKE_LETTERS)
+    return distance == 1 and len(quoted) >= 6 and same_ends and once and (quoted + scanned).isalpha()

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.checks.lookup.test_pages import FALSE, TRUE, quiz
+from tests.citing import FALSE, TRUE, quiz
 from tests.project import TODAY
 from tests.standins.server import Response
 from tests.standins.wayback import Wayback

@@ -1,40 +1,13 @@
-"""Sources on the web and in the repository, through the command line."""
+"""Sources on the web, through the command line."""
 
-import csv
 import gzip
 import json
 
 import pytest
 
+from tests.citing import FALSE, INVENTED, MAP, TRUE, check, notes, quiz
 from tests.standins.server import Response
-from tests.standins.wayback import Wayback
-from tests.standins.web import RETENTION, Web, page, redirect
-
-TRUE = "Audit logs are retained for 30 days"
-FALSE = "Audit logs are retained for 90 days"
-INVENTED = "Nothing is ever shared with third parties"
-MAP = '[sources.map]\n"https://docs.example.com/" = "docs/"\n'
-
-
-def quiz(*quotations, url, **source):
-    source = {
-        "type": "documentation",
-        "title": "Log retention",
-        "url": url,
-        "accessDate": "2026-01-20",
-        **source,
-    }
-    cited = [{"source": source, "authority": {"tier": 1}, "quotedText": text} for text in quotations]
-    question = {"questionNumber": 0, "questionText": "Kept?", "type": "short_answer", "correctAnswer": "Yes"}
-    return {
-        "isQuiz": True,
-        "title": "Logs",
-        "questions": [{**question, "citations": {"correctAnswer": cited}}],
-    }
-
-
-def notes(url, sentence="Logs are kept", title="Log retention"):
-    return f'{sentence} [1].\n\n## Sources\n\n1. Example Docs. "{title}". {url}\n'
+from tests.standins.web import RETENTION, page, redirect
 
 
 def pdf(*pages):
@@ -48,34 +21,6 @@ def pdf(*pages):
     objects[1] = f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>"
     body = "".join(f"{number} 0 obj\n{text}\nendobj\n" for number, text in enumerate(objects, 1))
     return f"%PDF-1.4\n{body}trailer\n<</Root 1 0 R>>\n%%EOF".encode()
-
-
-@pytest.fixture
-def archive(project):
-    with Wayback() as archive:
-        project.environment |= archive.environment
-        yield archive
-
-
-@pytest.fixture
-def site(project, archive):
-    with Web({"/retention": RETENTION}) as site:
-        project.environment |= site.environment
-        yield site
-
-
-@pytest.fixture
-def later(monkeypatch):
-    """Moves the wall clock on."""
-    import time
-
-    now = time.time
-    return lambda hours: monkeypatch.setattr(time, "time", lambda: now() + hours * 3600)
-
-
-def check(project, document, *arguments):
-    name = "notes.md" if isinstance(document, str) else "quiz.json"
-    return project.write({name: document}).check(name, *arguments, offline=False)
 
 
 def test_one_fetch_settles_every_quotation_of_a_page(project, site):
@@ -287,146 +232,3 @@ def test_titles_and_sections(project, site):
     assert check(project, quiz(TRUE, url=url, section="Log retention > 2.1 Audit Logs")).rules == []
     [finding] = check(project, quiz(TRUE, url=url, section="Storage")).findings
     assert 'likeliest one is "Audit logs"' in finding["message"]
-
-
-@pytest.mark.parametrize(
-    ("url", "path"),
-    [
-        ("https://docs.example.com/retention#audit", "docs/retention.md"),
-        ("https://docs.example.com/retention/", "docs/retention/index.md"),
-        ("https://docs.example.com/log%20retention?v=2", "docs/log retention.html"),
-        ("file://docs/retention.txt", "docs/retention.txt"),
-        ("docs/retention.txt", "docs/retention.txt"),
-    ],
-)
-def test_repository_sources_are_read_offline(project, url, path):
-    project.write({".citewarden.toml": MAP, path: TRUE, "quiz.json": quiz(TRUE, FALSE, url=url)})
-    assert project.check().rules == ["quote-altered"]
-
-
-def test_markdown_may_be_quoted_as_written(project):
-    source = "---\ndescription: How to deploy a service\n---\n\nText."
-    assert (
-        project.write({"a.md": source, "quiz.json": quiz("How to deploy a service", url="./a.md")})
-        .check()
-        .rules
-        == []
-    )
-
-
-@pytest.mark.parametrize(
-    ("path", "text"),
-    [
-        ("./paper.pdf", "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n"),
-        ("./guide.rst", "Audit :term:`logs` are retained for 30 days"),
-    ],
-)
-def test_a_file_whose_text_we_cannot_see_refutes_nothing(project, path, text):
-    assert project.write({path: text, "quiz.json": quiz(TRUE, url=path)}).check().rules == [
-        "unverified-source"
-    ]
-
-
-def test_nothing_outside_the_repository_is_read(project):
-    outside = project.root.parent / "outside.md"
-    outside.write_text(TRUE)
-    (project.root / "link.md").symlink_to(outside)
-    project.commit({".citewarden.toml": MAP})
-    for url in (
-        "../outside.md",
-        f"file://{outside}",
-        "./link.md",
-        "https://docs.example.com/%2e%2e/../outside.md",
-    ):
-        checked = project.write({"quiz.json": quiz(FALSE, url=url)}).check()
-        assert checked.findings
-        assert "30 days" not in json.dumps(checked.findings)
-
-
-def test_what_a_missing_file_proves(project, site):
-    project.write({".citewarden.toml": f'[sources.map]\n"{site.url}/" = "docs/"\n', "docs/other.md": "Text"})
-    for url, severities in [
-        (f"{site.url}/retention", ["warning"]),
-        ("./docs/gone.md", ["error"]),
-        ("./docs/", []),
-    ]:
-        checked = check(project, notes(f"[page]({url})"))
-        assert [finding["severity"] for finding in checked.of("dead-link")] == severities
-    assert not site.requests
-
-
-@pytest.mark.parametrize("url", ["file://~/notes/retention.md", "./gone.md"])
-def test_the_online_copy_stands_in_for_a_local_one(project, site, url):
-    assert check(project, quiz(FALSE, url=url, onlineUrl=f"{site.url}/retention")).rules == ["quote-altered"]
-
-
-@pytest.mark.parametrize(("edited", "rule"), [(FALSE, "quote-altered"), (None, "dead-link")])
-def test_a_change_to_a_quoted_file_is_told(project, edited, rule):
-    document = quiz(TRUE, url="https://docs.example.com/retention")
-    project.commit({".citewarden.toml": MAP, "docs/retention.md": TRUE, "quiz.json": document})
-    checked = project.write({"docs/retention.md": edited}).check("--base", "HEAD")
-    assert [(error["path"], error["rule"]) for error in checked.errors] == [("quiz.json", rule)]
-
-
-PREFIXES = ("https://code.claude.com/docs/en/", "https://docs.anthropic.com/en/docs/claude-code/")
-
-
-def rendered(path):
-    from markdown_it import MarkdownIt
-
-    return page(MarkdownIt("commonmark").enable("table").render(path.read_text()), path.stem)
-
-
-def labelled(corpora, day):
-    with (corpora / "quizzes/quote-labels.tsv").open() as rows:
-        return [row for row in csv.DictReader(rows, delimiter="\t") if row["accessDate"] == day]
-
-
-def real_quizzes(project, corpora, site, pages):
-    """The pages are served as HTML by the site or, without one, mapped in as Markdown."""
-    for path in (corpora / "quizzes/current").iterdir():
-        text = path.read_text()
-        for prefix in PREFIXES if site else ():
-            text = text.replace(prefix, f"{site.url}/")
-        project.write({path.name: text})
-    for path in (corpora / "quizzes/pages" / pages).iterdir():
-        if site:
-            site.pages[f"/{path.stem}"] = rendered(path)
-        else:
-            project.write({f"docs/{path.name}": path.read_bytes()})
-    settings = '[sources]\nprivate = ["github.com"]\n[sources.map]\n'
-    project.write({".citewarden.toml": settings + "".join(f'"{prefix}" = "docs/"\n' for prefix in PREFIXES)})
-    checked = project.check(offline=False)
-
-    def verdicts(row):
-        at = (row["file"], int(row["line"]))
-        return [f["rule"] for f in checked.findings if (f["path"], f["line"]) == at]
-
-    return checked, verdicts
-
-
-@pytest.mark.parametrize("served", [False, True])
-@pytest.mark.parametrize("day", ["2026-01-24", "2026-01-30", "2026-02-03"])
-def test_real_quotations(project, corpora, site, day, served):
-    checked, verdicts = real_quizzes(project, corpora, site if served else None, day)
-    for row in labelled(corpora, day):
-        before = [c for c in checked.citations if c["path"] == row["file"] and c["line"] < int(row["line"])]
-        if row["match"] in ("exact", "norm"):
-            assert (verdicts(row), before[-1]["status"]) == ([], "verified"), row
-        elif row["match"] == "spliced":
-            assert verdicts(row) == ["quote-spliced"], row
-        else:
-            assert verdicts(row) in (["quote-altered"], ["quote-not-found"]), row
-
-
-@pytest.mark.parametrize("served", [False, True])
-def test_real_drift(project, corpora, site, archive, served):
-    url = f"{site.url}/hooks" if served else PREFIXES[0] + "hooks"
-    for day in ("2026-01-24", "2026-02-03"):
-        archive.capture(url, day, rendered(corpora / "quizzes/pages" / day / "hooks.md"))
-    _, verdicts = real_quizzes(project, corpora, site if served else None, "2026-08-22")
-    rows = [row for row in labelled(corpora, "2026-01-24") if row["page"] == "hooks"]
-    genuine = [verdicts(row) for row in rows if row["match"] != "near"]
-    assert all(found in ([], ["quote-spliced"], ["quote-drifted"]) for found in genuine)
-    assert genuine.count(["quote-drifted"]) >= 6
-    assert all(verdicts(row) != ["quote-drifted"] for row in rows if row["match"] == "near")
