@@ -81,10 +81,6 @@ def measure() -> Iterator[Row]:
         environment = caselaw.environment | {"CITEWARDEN_ECFR_URL": caselaw.url}
         real = citations_to(cases, legal / "opinions", environment)
         yield _share("Real citations called wrong-case", refuted(real), real, "< 0.5%", 0, 0.005)
-        verified = sum(citation["status"] == "verified" for citation in real)
-        yield Row(
-            "Real citations verified", f"{verified:,} of {len(real):,}", result=f"{verified / len(real):.1%}"
-        )
         Path(folder, "brief.txt").write_text(with_names_swapped(real))
         swapped = citations_to(cases, Path(folder), environment)
         yield _share(

@@ -2,7 +2,9 @@
 
 import asyncio
 from collections import defaultdict
-from typing import Any
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Any, TypeVar
 from urllib.parse import quote
 
 from checks.lookup.cases.opinions import Stretch, stretches_of_html, stretches_of_record
@@ -12,6 +14,8 @@ from checks.lookup.http import Service
 from checks.lookup.records import Absent, Database, parsed
 from checks.lookup.session import Session, Unreachable
 from checks.model.cases import Decision
+
+T = TypeVar("T")
 
 NAME = "the Caselaw Access Project"
 LAST_YEAR = 2019
@@ -37,21 +41,24 @@ async def shelf(session: Session, volume: str, reporter: str) -> Shelf:
 async def text_of(session: Session, decision: Decision) -> list[Stretch]:
     """The HTML has the page breaks. The JSON is the fallback, with the words alone."""
     folder, _, name = decision.texts[0].rpartition("/")
+    page, record = f"{folder}/html/{name}.html", f"{folder}/cases/{name}.json"
 
-    async def download() -> list[Stretch]:
+    async def from_page() -> list[Stretch]:
         try:
-            html = await _FILES.fetch(session, f"{folder}/html/{name}.html")
-            if stretches := stretches_of_html(html, decision.first_page, decision.last_page):
-                return stretches
-        except Unreachable:
-            pass
-        with parsed(await _FILES.fetch(session, f"{folder}/cases/{name}.json")) as record:
-            return stretches_of_record(record["casebody"])
+            return stretches_of_html(
+                await _FILES.fetch(session, page), decision.first_page, decision.last_page
+            )
+        except Absent:
+            return []
 
-    kept = await session.remember(
-        _FILES.key(session, decision.texts[0]), download, _KEEP_SECONDS, public=True
-    )
-    return [Stretch(*stretch) for stretch in kept]
+    async def from_record() -> list[Stretch]:
+        with parsed(await _FILES.fetch(session, record)) as case:
+            return stretches_of_record(case["casebody"])
+
+    kept: list[Stretch] = []
+    with suppress(Unreachable):
+        kept = await _remember(session, page, from_page)
+    return [Stretch(*stretch) for stretch in kept or await _remember(session, record, from_record)]
 
 
 async def _reporters(session: Session) -> dict[str, list[tuple[str, int | None, int | None]]]:
@@ -67,7 +74,7 @@ async def _reporters(session: Session) -> dict[str, list[tuple[str, int | None, 
                 by_name[squashed(each["short_name"] or "")].append((str(each["slug"]), *years))
         return dict(by_name)
 
-    return await session.remember(_FILES.key(session, "reporters"), download, _KEEP_SECONDS, public=True)
+    return await _remember(session, "reporters", download)
 
 
 async def _volumes(session: Session, slug: str, volume: str, reporter: str) -> list[Volume]:
@@ -79,7 +86,7 @@ async def _volumes(session: Session, slug: str, volume: str, reporter: str) -> l
         return dict(folders)
 
     try:
-        folders = await session.remember(_FILES.key(session, slug), download, _KEEP_SECONDS, public=True)
+        folders = await _remember(session, slug, download)
         paths = [f"{slug}/{folder}" for folder in folders.get(volume, ())]
         parts = await asyncio.gather(*(_index(session, path, f"{volume} {reporter}") for path in paths))
     except Absent:
@@ -94,7 +101,7 @@ async def _index(session: Session, folder: str, volume: str) -> list[Decision]:
         with parsed(await _FILES.fetch(session, f"{folder}/CasesMetadata.json")) as cases:
             return [_decision(case, volume, folder, _FILES.address(session)) for case in cases]
 
-    kept = await session.remember(_FILES.key(session, folder), download, _KEEP_SECONDS, public=True)
+    kept = await _remember(session, folder, download)
     return [Decision(*fields) for fields in kept]
 
 
@@ -120,3 +127,7 @@ def number(written: object) -> int | None:
     """Pages and years come as strings, numbers, nulls and Roman numerals."""
     text = str(written)
     return int(text) if text.isdecimal() and len(text) < 12 else None
+
+
+async def _remember(session: Session, name: str, download: Callable[[], Awaitable[T]]) -> T:
+    return await session.remember(_FILES.key(session, name), download, _KEEP_SECONDS, public=True)

@@ -35,7 +35,7 @@ async def identify(session: Session, citation: CaseCitation, first_source: Stage
     failures: dict[str, str] = {}
 
     async def in_caselaw(reference: Reference) -> Sighting:
-        if reference.medium is Medium.REPORTER and reference.page:
+        if reference.medium in (Medium.REPORTER, Medium.UNKNOWN) and reference.page:
             try:
                 shelf = await caselaw.shelf(session, *official_volume(reference))
                 lacking[caselaw.NAME] = None
@@ -89,7 +89,8 @@ def _discrepancies(
     for sighting in sightings:
         yield from _misplaced(sighting, case, is_parallel=sighting is not best)
     year = year_of(citation)
-    if citation.year and year and case.year:
+    numbered_by_year = any(citation.year == reference.volume for reference in citation.references)
+    if citation.year and year and case.year and not numbered_by_year:
         slack = 1 if case.year < _TERMS_SPAN_YEARS_BEFORE else 0
         if abs(year - case.year) > slack:
             yield Discrepancy(Detail.YEAR, citation.year, str(case.year))

@@ -63,7 +63,7 @@ def _in_volume(citation: CaseCitation, reference: Reference, volume: Volume) -> 
         return sighting
     around = volume.around(page)
     sighting = _judge(citation, reference, starting, around)
-    if starting or sighting.outcome not in (Outcome.ABSENT, Outcome.TAKEN):
+    if starting or citation.history_of or sighting.outcome not in (Outcome.ABSENT, Outcome.TAKEN):
         return sighting
     if around and _borders_a_gap(page, around, volume):
         sighting = Sighting(reference)
@@ -89,12 +89,13 @@ def _judge(
         if rows and rows[0][1] is Likeness.SAME:
             return Sighting(reference, outcome, (rows[0][0],), rows[0][2])
     # Half a name passes for a changed caption only while everything else agrees.
-    if here and here[0][1] is Likeness.PARTLY and _years_apart(citation, here[0][0]) <= 1:
+    if citation.name and here and here[0][1] is Likeness.PARTLY and _years_apart(citation, here[0][0]) <= 1:
         return Sighting(reference, Outcome.PARTLY_NAMED, (here[0][0],))
     rows = here or near[:1]
     if not rows:
         return Sighting(reference)
-    unknown = any(likeness is Likeness.UNKNOWN for _, likeness, _ in rows)
+    # Later history borrows its name from the case before it, and captions change on appeal.
+    unknown = not citation.name or any(likeness is Likeness.UNKNOWN for _, likeness, _ in rows)
     unknown |= any(_may_be_recaptioned(citation, decision) for decision in starting)
     return Sighting(reference, Outcome.UNNAMED if unknown else Outcome.TAKEN, tuple(row[0] for row in rows))
 
@@ -123,7 +124,7 @@ def _years_apart(citation: CaseCitation, decision: Decision) -> int:
 
 
 def _parties(citation: CaseCitation) -> list[str]:
-    return [party.value for party in citation.parties]
+    return [party.value for party in (citation.history_of or citation).parties]
 
 
 def _captions(decision: Decision) -> tuple[str, ...]:

@@ -19,11 +19,13 @@ def summary_of(citation: CaseCitation, identity: Identity, *, has_token: bool) -
     if sighting.outcome is Outcome.TAKEN:
         return f"{sighting.reference} is not {(name or '').rstrip('.')}. {_occupants(sighting)}"
     if sighting.outcome is Outcome.UNNAMED:
-        doubt = (
-            f'we cannot tell whether "{name}" means that'
-            if name
-            else "it has no case name that we could read"
-        )
+        doubt = "it has no case name that we could read"
+        if name:
+            doubt = f'we cannot tell whether "{name}" means that'
+        elif citation.history_of and citation.history_of.name:
+            doubt = (
+                f"it is given as the later history of {shorten(citation.history_of.name.value).rstrip('.')}"
+            )
         return f"{_occupants(sighting)} The citation is not verified, because {doubt}."
     if sighting.outcome is Outcome.PARTLY_NAMED:
         return f"{_occupants(sighting)} Only part of the cited name agrees."
@@ -56,7 +58,7 @@ def _where_we_looked(identity: Identity, has_token: bool) -> str:
     sentences += [f"Could not check in {source}: {cause}." for source, cause in identity.failures.items()]
     if reference.medium is Medium.DATABASE:
         sentences.append("Free sources rarely hold Westlaw and Lexis numbers.")
-    if reference.medium is not Medium.REPORTER and not has_token:
+    if reference.medium in (Medium.DATABASE, Medium.NEUTRAL) and not has_token:
         sentences.append("The Caselaw Access Project has only printed reporters.")
     if not has_token:
         sentences.append(f"{courtlistener.NAME} was not asked, because it needs a token.")

@@ -64,7 +64,7 @@ def unverified_case(evidence: CaseEvidence, context: Context) -> Iterator[Proble
         yield Problem(citation.span, " ".join(filter(None, parts)), link=link)
     elif sighting and outcome is Outcome.UNNAMED:
         starts_there = str(sighting.reference).endswith(f" {_first_page(sighting.decisions[0])}")
-        at_most = Severity.NOTICE if starts_there and not citation.name else None
+        at_most = Severity.NOTICE if starts_there and not (citation.history_of or citation).name else None
         message = f"{evidence.summary} Check that it is the case that you mean."
         yield Problem(citation.span, message, link=evidence.link, at_most=at_most)
 

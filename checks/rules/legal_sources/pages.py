@@ -73,7 +73,7 @@ def quote_outside_majority(evidence: CaseEvidence, context: Context) -> Iterator
     if not case or citation.separate_opinion:
         return
     for place in evidence.places:
-        said = " ".join([citation.text, *(claim.text for claim in citation.claims)])
+        said = " ".join([citation.text, citation.parentheticals, *(claim.text for claim in citation.claims)])
         if place.part is not Part.COURT and not _ACKNOWLEDGED[place.part].search(said):
             where = f", on {_named(place.pages)}" if place.pages else ""
             message = (

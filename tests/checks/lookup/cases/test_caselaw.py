@@ -179,3 +179,21 @@ def test_real_names_pass_and_swapped_names_do_not(corpora, tmp_path):
         swapped = citations_to(cases, tmp_path, environment)
     assert refuted(real) < 0.005 * len(real)
     assert refuted(swapped) > 0.98 * len(swapped)
+
+
+def test_a_change_is_blamed_only_for_the_case_that_it_adds(project, caselaw):
+    project.commit({"brief.md": f"The stay tolls the period. {HOLLIDAY}\n"})
+    added = "Rowan v. Delmar, 556 F.2d 709 (4th Cir. 1977)."
+    project.commit({"brief.md": f"It always tolls the period. {HOLLIDAY} Id. at 1155.\n\nSo here. {added}\n"})
+    checked = project.check("--base", "HEAD~1", offline=False)
+    assert [(finding["rule"], finding["line"]) for finding in checked.findings] == [("wrong-case", 3)]
+
+
+def test_later_history_is_compared_with_the_case_before_it(check, caselaw):
+    caselaw.add(Case("Clerkley v. United States", "436 U.S. 930", date="1978"))
+    history = "United States v. Clerkley, 556 F.2d 709 (4th Cir. 1977), cert. denied"
+    checked = check(f"{history}, 436 U.S. 930 (1978).", f"{history}, 516 U.S. 217 (1996).")
+    assert statuses(checked) == ["verified", "verified", "verified", "unverified"]
+    assert [(finding["rule"], finding["severity"]) for finding in checked.findings] == [
+        ("unverified-case", "warning")
+    ]

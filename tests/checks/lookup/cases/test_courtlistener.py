@@ -138,3 +138,14 @@ def test_a_fresh_look_up_that_fails_leaves_the_refutations(project, caselaw, lis
     caselaw.failing["/"] = listener.failing["/"] = status
     assert rules() == ["wrong-case"] * 2
     assert caselaw.requests
+
+
+def test_a_year_that_is_part_of_the_number_is_never_corrected(check, listener):
+    listener.cases.append(Case("Garland v. Hazel", "2019 WL 4639462", date="2018-12-28"))
+    checked = check("Garland v. Hazel, 2019 WL 4639462.")
+    assert (checked.findings, checked.citations[0]["status"]) == ([], "verified")
+
+
+def test_a_short_caption_in_another_form_refutes_nothing(check, listener):
+    assert check("In re Cedar Holdings, 60 F.4th 100 (2d Cir. 2023).").rules == ["unverified-case"]
+    assert check("In re Cedar Holdings, 60 F.4th 100 (2d Cir. 2022).").rules == ["wrong-case"]

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from tests.standins.caselaw import Case, Opinion
@@ -109,3 +111,18 @@ def test_a_claim_is_shown_beside_its_passage(check, project):
     check(f"Legal conclusions need the support of factual allegations. {iqbal(679)}")
     project.run("report", "brief.md", "--format", "html", "-o", "out.html")
     assert "can provide the framework of a complaint" in project.read("out.html")
+
+
+def test_any_run_of_words_is_placed_on_its_page(check, caselaw):
+    chance = random.Random(3)
+    words = ["".join(chance.choices("aeiourstm", k=6)) for _ in range(600)]
+    text = " ".join(f"{{*{100 + n // 60}}}{word}" if n % 60 == 0 else word for n, word in enumerate(words))
+    caselaw.add(Case("Alder v. Birch", "31 F.3d 100", 109, "1994", "2d Cir.", [text]))
+    paragraphs, astray = [], []
+    for number in range(60):
+        start, pin = chance.randrange(590), chance.randrange(100, 110)
+        quotation = " ".join(words[start : start + 10])
+        paragraphs.append(f'It said "{quotation}." Alder v. Birch, 31 F.3d 100, {pin} (2d Cir. 1994).')
+        if not start // 60 <= pin - 100 <= (start + 9) // 60:
+            astray.append(("pin-cite-mismatch", 2 * number + 1))
+    assert [(finding["rule"], finding["line"]) for finding in check(*paragraphs).findings] == astray
