@@ -61,8 +61,10 @@ def _aligned(reference: Reference, work: Work) -> Reference | None:
     if any(same_title(reference.title, title) for title in work.titles):
         return reference
     text = reference.text
-    for title in work.titles:
-        if not (found := find_title(title, text)):
+    for title in (*work.titles, *(title.partition(": ")[0] for title in work.titles)):
+        if not (found := find_title(title, text)) or (
+            title not in work.titles and text[found.end :][:1] != "."
+        ):
             continue
         is_short = len(title.split()) <= _SHORT_TITLE
         if reference.is_formal and is_short and found.start > text.find(reference.title) + 1:
@@ -119,6 +121,8 @@ def _details(citation: Citation, reference: Reference, work: Work) -> Iterator[D
         years = [span.of(citation.published.value) for span in years_in(citation.published.value)]
     if not (years and before.strip()):
         years += [span.of(reference.rest) for span in years_in(reference.rest)]
+    # A conference's name may hold the right year beside a wrong one.
+    years = [year for year in years if year not in " ".join(work.venues)] or years
     where = venue or reference.rest.partition("|")[0]
     if years and work.years and not any(year_agrees(int(year), where, work) for year in years):
         yield Discrepancy(Part.YEAR, years[0], str(work.years[0]))

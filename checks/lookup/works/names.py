@@ -74,13 +74,14 @@ def compare_authors(written: str, work: Work) -> Agreement:
     strangers = [name for name, fit in zip(names, fits, strict=True) if not fit and name.words[0].isascii()]
     if any(not _GROUP.search(" ".join(name.words)) for name in strangers):
         return Agreement.PARTLY
-    # A list may stop early, but it may not pass over somebody.
+    # A list may stop early, but it may not pass over somebody. Some publishers sort theirs, losing the order.
     cited = {index for fit in fits for index in fit}
-    last = max(min(fit) for fit in fits if fit)
-    skips = any(index not in cited and recorded[index].is_person for index in range(last))
-    return (
-        Agreement.PARTLY if skips and len(names) > 1 and not _AND_OTHERS.search(written) else Agreement.SAME
-    )
+    is_partial = len(names) == 1 or _AND_OTHERS.search(written)
+    due = range(1 if is_partial else max(min(fit) for fit in fits if fit))
+    families = [fold(author.family) for author in work.authors]
+    is_sorted = len(families) > 4 and families == sorted(families)
+    skips = any(index not in cited and recorded[index].is_person for index in due)
+    return Agreement.PARTLY if skips and not is_sorted else Agreement.SAME
 
 
 def in_brief(authors: Sequence[Author]) -> str:
@@ -122,7 +123,7 @@ class _Recorded:
         self._family = {*family, "".join(family)}
         self._starts = [word[0] for word in given + family]
         self._given_starts = set(self._starts if len(family) > 1 else self._starts[: len(given)])
-        self.is_person = bool(given) and len("".join(family)) > 2 and not _GROUP.search(author.family)
+        self.is_person = bool(given) and len("".join(family)) > 1 and not _GROUP.search(author.family)
         self.is_comparable = "".join(family).isascii() and bool(given or not _GROUP.search(author.family))
 
     def fits(self, name: _Name) -> bool:
@@ -192,6 +193,6 @@ def _names_a_body(written: str, work: Work) -> bool:
     bodies = set(words(" ".join([*work.venues, *work.bodies, *work.titles])))
     return bool(
         _GROUP.search(written)
-        or written.isupper()
+        or re.fullmatch(r"[A-Z]{2,5}", written)
         or re.search(r"(?<!\bM)(?<!\bMa)(?<!\b[DL])[a-z][A-Z]|\d|\.[a-z]", written)
     ) or bodies.issuperset(words(written))

@@ -42,7 +42,9 @@ _JOURNAL_ALONE = re.compile(
 # "Jane R. Writer, …" begins as Vancouver's "Writer R. Title" does.
 _MIDDLE_INITIAL = re.compile(r"\w+ \w\. (?:\w\. )?[\w'’-]+(?:[,.]| and [A-Z])")
 _ET_AL = re.compile(r"\bet al\b[.,:]{1,2} (?![a-z(])")
-_AFTER_A_TITLE = rf"\||\.\s\d|,\s(?:in\s|vol\b|pp\b|\d)|\s\({_YEAR}"
+_AFTER_A_TITLE = (
+    rf"\||\.\s(?:\d|[a-z]{{1,4}}[A-Z]|npj )|[.,]\s(?i:arxiv)|,\s(?:in\s|vol\b|pp\b|\d)|\s\({_YEAR}"
+)
 _EDGES = " .,;:|*_-–—([\"“”'‘"
 
 
@@ -100,7 +102,8 @@ def _parse(text: str) -> Reference:
         if _is_title_before_year(lead, after):
             return Reference(text, "", lead.strip(" ."), text[dated.start() :], True)
         # In other styles the title comes between the authors and the year.
-        if is_like_names(lead) and not _after_names(lead + " ").is_formal:
+        ends_in_an_initial = re.search(rf", {_DOTTED} $", lead[-30:])
+        if is_like_names(lead) and (ends_in_an_initial or not _after_names(lead + " ").is_formal):
             return after
         if not lead.strip(" ."):
             return _from(text[dated.end() :], 0)._replace(text=text, is_formal=True)

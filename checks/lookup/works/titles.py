@@ -28,7 +28,8 @@ _LABEL = re.compile(
     r"\b(?:paper|article|preprint|publication|pdf|link|here|abstract|full text|source)(?:\W*$| [(\[\d])"
     rf"|^(?:(?:the|an?|one) (?:[\w-]+ ){{0,3}})?(?:{_KIND})(?:$| (?:by|from|that|introducing|describing) )"
     r"|\b(?:paper|article|preprint) (?:on|about) |\b(?:et al|doi|arxiv)\b|^(?:see|this|that|our|their)\b"
-    r"|^(?:section|sec|table|figure|fig|chapter|appendix|pages?|pp?|theorem|eq)\b\.? ?(?:(?:\d|[A-Z]\b).{0,20})?$",
+    r"|^(?:section|sec|table|figure|fig|chapter|appendix|pages?|pp?|theorem|eq)\b"
+    r"\.? ?(?:(?:\d|[A-Z]\b).{0,20})?$",
     re.IGNORECASE,
 )
 _LONGEST_LABEL = 9  # words

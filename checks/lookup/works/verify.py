@@ -4,8 +4,9 @@ import asyncio
 import re
 from collections.abc import Sequence
 
+from checks.locators import is_in_repository
 from checks.lookup.http import NoNetwork
-from checks.lookup.pages import is_in_repository, is_on_the_web
+from checks.lookup.pages import is_on_the_web
 from checks.lookup.requests import Place
 from checks.lookup.session import Session
 from checks.lookup.works.identifiers import identifiers_in, identifiers_of

@@ -112,7 +112,8 @@ def _addition(identifier: Identifier, citation: Citation, text: str) -> Edit | N
     start, end = citation.span
     if not isinstance(citation, BibEntry):
         end = start + len(text[start:end].rstrip())
-        return Edit(Span(end, end), f" {identifier.link}")
+        is_prose = text[end - 1] not in "`}|"  # as opposed to a block of JSON or a table's row
+        return Edit(Span(end, end), f" {identifier.link}") if is_prose else None
     if citation.doi or not citation.title or (comma := text.find(",", start, citation.title.span.start)) < 0:
         return None
     doi = identifier.value if identifier.scheme is Scheme.DOI else f"10.48550/arXiv.{identifier.value}"

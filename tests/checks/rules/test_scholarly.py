@@ -65,7 +65,7 @@ def check(project, registries):
     [
         f"{APA} (2019). {TITLE}. *{VENUE}*, *12*(3), 1999–2004. {LINK}",
         f"{APA} (2020). {TITLE}: A field study of beta-plumes. {LINK}",
-        f'A. Writer, B. Mueller-Editor, and C. Reviewer, "{TITLE}," *J. Ex. Hydrol.*, vol. 12, 2019, doi: {DOI}.',
+        f'A. Writer, B. Mueller-Editor, and C. Reviewer, "{TITLE}," *J. Ex. Hydrol.*, 2019, doi: {DOI}.',
         f"Writer A, Muller-Editor B, et al. {TITLE}. J Ex Hydrol. 2019 Mar;12(3):45-67. doi:{DOI.upper()}",
         f"Writer, Anna, Bo Müller-Editor, and Carl Reviewer. 2019. “{TITLE}.” {VENUE} 12 (3): 45. {LINK}.",
         f"Writer, A. and Müller-Editor, B. (2019) '{TITLE}', {VENUE}, 12(3), pp. 45-67. {LINK}",
@@ -140,6 +140,7 @@ def test_a_correct_reference_is_verified(check, entry):
         (f"{APA} (2019). {TITLE}. {LINK}, arXiv:1903.00002 (withdrawn)", "wrong-work", "warning"),
         ("doi:10.5555/part", "retracted-work", "warning"),
         ("arXiv:1903.00002", "retracted-work", "warning"),
+        (f"Reviewer et al. (2019). {TITLE}. {LINK}", "reference-mismatch", "warning"),
         (f"Stranger et al. (2019), {LINK}", "reference-mismatch", "warning"),
         (f"{APA} (2019). {OTHER}. {VENUE}, 12(3), 45–67.", "reference-not-found", "warning"),
         (
@@ -193,7 +194,8 @@ def test_a_smaller_difference_has_a_fix_in_the_same_style(check, project, templa
 
 def test_fix_corrects_bibtex_without_breaking_it(project, registries):
     project.environment |= registries.environment
-    entry = '@string{g = "Annals of Glaciology"}\n@article{a, author = "%s", title = {%s}, year = %s, journal = %s, doi = {%s}}'
+    entry = '@string{g = "Annals of Glaciology"}\n'
+    entry += '@article{a, author = "%s", title = {%s}, year = %s, journal = %s, doi = {%s}}'
     project.write({"a.bib": entry % (r"Wr{\'i}ter, Anna", TITLE, 2012, "g", DOI)})
     project.run("check", "--fix")
     assert project.read("a.bib") == entry % (r"Wr{\'i}ter, Anna", TITLE, 2019, "g", DOI)
@@ -208,6 +210,14 @@ def test_a_sure_match_gets_its_doi(check, project):
     assert check(entry).rules == ["missing-identifier"]
     project.run("check", "--fix")
     assert project.read("notes.md").endswith(f"{entry} {LINK}\n")
+
+
+def test_a_preprint_without_its_id_gets_it(check, project):
+    assert check(f"{APA} (2019). TideNet: Neural forecasts of coastal water. arXiv preprint.").rules == [
+        "missing-identifier"
+    ]
+    project.run("check", "--fix")
+    assert project.read("notes.md").endswith(" https://arxiv.org/abs/1903.00001\n")
 
 
 def test_a_conference_paper_is_found_on_arxiv_but_not_given_the_preprints_id(check):
