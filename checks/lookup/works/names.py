@@ -123,7 +123,9 @@ class _Recorded:
         self._family = {*family, "".join(family)}
         self._starts = [word[0] for word in given + family]
         self._given_starts = set(self._starts if len(family) > 1 else self._starts[: len(given)])
-        self.is_person = bool(given) and len("".join(family)) > 1 and not _GROUP.search(author.family)
+        self.is_person = (
+            bool(given) and any(len(word) > 1 for word in family) and not _GROUP.search(author.family)
+        )
         self.is_comparable = "".join(family).isascii() and bool(given or not _GROUP.search(author.family))
 
     def fits(self, name: _Name) -> bool:
