@@ -80,7 +80,8 @@ def compare_authors(written: str, work: Work) -> Agreement:
     due = range(1 if is_partial else max(min(fit) for fit in fits if fit))
     families = [fold(author.family) for author in work.authors]
     is_sorted = len(families) > 4 and families == sorted(families)
-    skips = any(index not in cited and recorded[index].is_person for index in due)
+    absent = (index for index in due if index not in cited and families[index] not in words(written))
+    skips = any(recorded[index].is_person for index in absent)
     return Agreement.PARTLY if skips and not is_sorted else Agreement.SAME
 
 
