@@ -13,9 +13,7 @@ SIZES = (10, 500, 5000)
 
 def research(folder: Path, size: int) -> Path:
     """Every source is stale, and one in five has a date to fix."""
-    claims = "".join(
-        f'The manual says that "limit {n} is *fixed* here" [{n}].\n\n' for n in range(1, size + 1)
-    )
+    claims = "".join(f'The manual says that "limit {n} is *fixed*" [{n}].\n\n' for n in range(1, size + 1))
     sources = "".join(
         f'{n}. **[T1/S1]** Example Docs. "Limit {n}". Retrieved {"2024-03-01" if n % 5 else "March 1, 2024"}. '
         f"https://docs.example.com/{n}\n"
@@ -88,9 +86,9 @@ def measure() -> Iterator[Row]:
 
 
 def _in_a_browser(folder: Path) -> Iterator[Row]:
-    from playwright.sync_api import sync_playwright
+    from tests.browser import chromium
 
-    if not (chromium := shutil.which("chromium")):
+    if not shutil.which("chromium"):
         raise Missing("chromium is not installed")
     file = folder / "review.html"
     seconds([CITEWARDEN, "report", "--offline", "-o", file, research(folder, 2000)], folder, runs=1)
@@ -100,9 +98,8 @@ def _in_a_browser(folder: Path) -> Iterator[Row]:
         "show the table": ".tabs [href='#citations']",
         "sort the table": "th:nth-child(2) button",
     }
-    with sync_playwright() as playwright:
-        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-        page = playwright.chromium.launch(executable_path=chromium, args=quiet).new_page()
+    with chromium() as browser:
+        page = browser.new_page()
         page.goto(file.as_uri())
         opened = page.evaluate(f"async () => {{ {painted}; return performance.now() }}")
         yield Row("Review page, 2,000 citations: open", duration(opened / 1000))

@@ -1,21 +1,18 @@
 """The review page, driven in a real browser."""
 
-import shutil
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from tests import review_samples as samples
+from tests.browser import chromium, needs_chromium
 from tests.project import Project
 from tests.standins.model import ModelServer, analysis, suspicious
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 PHONE = {"width": 360, "height": 740}
 
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="chromium is not installed")
+pytestmark = needs_chromium
 
 
 @pytest.fixture(scope="module")
@@ -29,10 +26,6 @@ def visit():
         page.set_default_timeout(15_000)
         for event in ("console", "pageerror", "dialog"):
             page.on(event, faults.append)
-        page.route(
-            "**/*",
-            lambda route: route.continue_() if route.request.url.startswith("file:") else route.abort(),
-        )
         page.on(
             "request", lambda request: request.url.startswith(file.as_uri()) or faults.append(request.url)
         )
@@ -41,10 +34,8 @@ def visit():
         page.close()
         assert not faults, list(map(str, faults))
 
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+    with chromium() as browser:
         yield opened
-        browser.close()
 
 
 def write_page(project, *arguments):

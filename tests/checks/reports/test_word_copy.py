@@ -21,7 +21,12 @@ from tests import review_samples as samples
 SPLIT = "Doe v. Roe, 12 F.5th 34 (2d Cir. 2024)"
 IN_A_NOTE = "Smith v. Jones, 999 F.3d 456 (2d Cir. 2045)"
 IN_A_TABLE = "Ames v. Bell, 7 F.6th 89 (1st Cir. 2024)"
-STORIES = ("word/document.xml", "word/footnotes.xml")
+IN_A_LINK = "Cole v. Dunn, 3 F.7th 21 (3d Cir. 2024)"
+IN_AN_ENDNOTE = "Eads v. Fry, 5 F.8th 43 (4th Cir. 2024)"
+IN_A_LATER_NOTE = "Gray v. Hale, 8 F.9th 65 (5th Cir. 2024)"
+FLAGGED = (SPLIT, IN_A_TABLE, IN_A_LINK, IN_A_LATER_NOTE, IN_A_NOTE, IN_AN_ENDNOTE)
+SOUND = "See Ashcroft v. Iqbal, 556 U.S. 662 (2009)."
+STORIES = ("word/document.xml", "word/footnotes.xml", "word/endnotes.xml")
 
 
 def run(text, properties=""):
@@ -40,28 +45,42 @@ def saved(word):
 def filing():
     word = docx.Document()
     word.add_heading("Argument", 1)
-    sound = word.add_paragraph().add_run("See Ashcroft v. Iqbal, 556 U.S. 662 (2009).")
+    sound = word.add_paragraph().add_run(SOUND)
     word.add_comment(sound, "Lead with this.", author="writer")
     add_paragraph(
         word,
         '<w:r><w:t>The rule is settled.</w:t><w:tab/><w:t xml:space="preserve">See </w:t></w:r>'
         + run("Doe v. R", "<w:i/>")
         + run("oe", '<w:i/><w:sz w:val="26"/><w:u w:val="single"/>')
-        + '<w:del w:id="8" w:author="writer"><w:r><w:delText> Inc.</w:delText></w:r></w:del>'
+        + '<w:del w:id="8" w:author="writer"><w:r><w:delText>Inc.</w:delText></w:r></w:del>'
         + f'<w:ins w:id="9" w:author="writer">{run(", 12 F.")}</w:ins>'
         + run("5th 34 (2d Cir. 2024). It controls.")
         + '<w:r><w:footnoteReference w:id="2"/></w:r>',
     )
     word.add_table(1, 1).cell(0, 0).text = f"See {IN_A_TABLE}."
-    separators = "".join(
-        f'<w:footnote w:type="{kind}" w:id="{number}"><w:p><w:r><w:{kind}/></w:r></w:p></w:footnote>'
-        for number, kind in enumerate(("separator", "continuationSeparator"))
+    linked = f'<w:hyperlink w:anchor="top">{run(IN_A_LINK[:20])}</w:hyperlink>{run(IN_A_LINK[20:] + ".")}'
+    add_paragraph(word, linked + '<w:r><w:footnoteReference w:id="3"/><w:endnoteReference w:id="2"/></w:r>')
+    add_paragraph(word, run("So ordered.") + '<w:r><w:footnoteReference w:id="4"/></w:r>')
+    add_notes(
+        word, "footnote", [f"But see {IN_A_NOTE}. It is brief.", "A remark.", f"See {IN_A_LATER_NOTE}."]
     )
-    note = f"<w:p><w:r><w:footnoteRef/></w:r>{run(f' But see {IN_A_NOTE}. It is brief.')}</w:p>"
-    notes = f'<w:footnotes {nsdecls("w")}>{separators}<w:footnote w:id="2">{note}</w:footnote></w:footnotes>'
-    part = Part(PackURI("/word/footnotes.xml"), CONTENT_TYPE.WML_FOOTNOTES, notes.encode(), word.part.package)
-    word.part.relate_to(part, RELATIONSHIP_TYPE.FOOTNOTES)
+    add_notes(word, "endnote", [f"See {IN_AN_ENDNOTE}."])
     return saved(word)
+
+
+def add_notes(word, kind, texts):
+    notes = [
+        f'<w:{kind} w:type="{rule}" w:id="{number}"><w:p><w:r><w:{rule}/></w:r></w:p></w:{kind}>'
+        for number, rule in enumerate(("separator", "continuationSeparator"))
+    ]
+    notes += [
+        f'<w:{kind} w:id="{number}"><w:p><w:r><w:{kind}Ref/></w:r>{run(text)}</w:p></w:{kind}>'
+        for number, text in enumerate(texts, 2)
+    ]
+    xml = f"<w:{kind}s {nsdecls('w')}>{''.join(notes)}</w:{kind}s>"
+    content_type = getattr(CONTENT_TYPE, f"WML_{kind.upper()}S")
+    part = Part(PackURI(f"/word/{kind}s.xml"), content_type, xml.encode(), word.part.package)
+    word.part.relate_to(part, getattr(RELATIONSHIP_TYPE, f"{kind.upper()}S"))
 
 
 def copy_of(project, *paths, offline=True):
@@ -101,11 +120,13 @@ def characters(data):
 def test_comments_are_on_the_right_words_and_nothing_else_changes(project):
     copy = copy_of(project.write({"motion.docx": (original := filing())}), "motion.docx")
     said = comments(copy)
-    assert said.keys() == {"See Ashcroft v. Iqbal, 556 U.S. 662 (2009).", SPLIT, IN_A_TABLE, IN_A_NOTE}
-    assert said["See Ashcroft v. Iqbal, 556 U.S. 662 (2009)."] == "Lead with this."
+    assert said.keys() == {SOUND, *FLAGGED}
+    assert said[SOUND] == "Lead with this."
     assert said[SPLIT].startswith("Error (invalid-legal-citation): ")
     assert "(future-date)" in said[IN_A_NOTE]
-    assert characters(copy) == (characters(original)[0], SPLIT + IN_A_TABLE + IN_A_NOTE)
+    formatted, highlighted = characters(copy)
+    assert sorted(formatted, key=str) == sorted(characters(original)[0], key=str)  # notes may change places
+    assert highlighted == "".join(FLAGGED)
     assert word_text(copy).text == word_text(original).text
     assert (project.root / "motion.docx").read_bytes() == original
 
@@ -140,9 +161,21 @@ def test_libreoffice_shows_the_same_text_with_the_comments_on_their_words(projec
 
     (before, _), (after, anchored) = opened("motion.fodt"), opened("copy.fodt")
     assert after == before
-    anchored = {words.replace(" Inc.", ""): text for words, text in anchored.items()}  # it shows deletions
-    assert anchored.keys() == {"See Ashcroft v. Iqbal, 556 U.S. 662 (2009).", SPLIT, IN_A_TABLE, IN_A_NOTE}
+    anchored = {words.replace("Inc.", ""): text for words, text in anchored.items()}  # it shows deletions
+    assert anchored.keys() == {SOUND, *FLAGGED} - {IN_A_LATER_NOTE}
+    # The comment of a second flagged footnote stands at that note's number in the text.
+    (at_the_call,) = etree.parse(project.root / "copy.fodt").xpath(
+        "//*[local-name()='p'][starts-with(., 'So ordered.')]/*[local-name()='annotation']"
+    )
+    assert "F.9th" in "".join(at_the_call.itertext())
     assert "future-date" in anchored[IN_A_NOTE]
+
+
+def test_a_copy_can_be_copied(project):
+    first = copy_of(project.write({"motion.docx": filing()}), "motion.docx")
+    second = copy_of(project.write({"first.docx": first}), "first.docx")
+    assert comments(second).keys() == comments(first).keys()
+    assert len(docx.Document(BytesIO(second)).comments) == 1 + 2 * len(FLAGGED)
 
 
 def test_any_splitting_into_runs_gives_the_same_comments(project):
@@ -176,7 +209,7 @@ def test_markdown_becomes_a_plain_document_with_the_analysis_and_the_recommendat
 
 
 def test_several_other_files_share_one_document(project):
-    others = {"cut.json": '{"isQuiz": true', "notes.txt": f"Odd \x01\x1b bytes. See\n{SPLIT}.\n"}
+    others = {"cut.json": '{"isQuiz": true', "notes.txt": f"A page ends.\f See\n{SPLIT}.\n"}
     said = comments(copy_of(project.write(samples.ALL | others)))
     rules = {words: text.split("(")[1].split(")")[0] for words, text in said.items()}
     assert rules["cut.json"] == "unreadable-file"
@@ -206,6 +239,7 @@ def test_what_cannot_be_copied_is_refused_with_its_cause(project, files, cause):
 
 def test_a_real_filing_keeps_its_text_and_its_parts(project, corpora):
     original = (corpora / "legal/filings/motion.docx").read_bytes()
+    project.environment["CITEWARDEN_TODAY"] = "1990-01-01"  # so that its later cases are flagged
     copy = copy_of(project.write({"motion.docx": original}), "motion.docx")
     assert comments(copy)
     assert characters(copy)[0] == characters(original)[0]
