@@ -11,6 +11,8 @@ from checks.model.citations import Citation, Claim, Kind
 from checks.model.documents import Document
 from checks.model.spans import Field, Span
 
+_LEADING_NUMBER = re.compile(r"\d+")
+
 
 class Form(StrEnum):
     FULL = "full"
@@ -62,6 +64,13 @@ class Reference(NamedTuple):
         )
 
     @property
+    def first_pin_page(self) -> int | None:
+        if self.pin_cite is None or self.medium is not Medium.REPORTER:
+            return None
+        number = _LEADING_NUMBER.match(self.pin_cite.value)
+        return int(number[0]) if number else None
+
+    @property
     def pin_pages(self) -> list[range]:
         """The reporter's pages that the pin cite names, with `371-72` read as 371 to 372."""
         if not self.pin_cite or self.medium is not Medium.REPORTER:
@@ -90,6 +99,11 @@ class LegalCitation(Citation):
     def full(self) -> Self:
         """The citation that spells the authority out. A dangling short form has only itself."""
         return self.authority or self
+
+    @property
+    def reach(self) -> int:
+        """Where it ends, with its parentheticals."""
+        return self.span.end + len(self.parentheticals)
 
     @property
     def is_dangling(self) -> bool:
@@ -129,6 +143,7 @@ class CaseCitation(LegalCitation):
     # Parallel citations follow the first. `Id.` and `supra` repeat their authority's first, with their
     # own pin cite. Empty for a dangling `supra`, and for a case cited by its docket number alone.
     references: tuple[Reference, ...] = ()
+    history_of: Self | None = None  # the case before "aff'd," or "cert. denied,", where this one has no name
     docket: Field | None = None
     court: Field | None = None  # as written: "9th Cir.", "S.D.N.Y."
     implied_court: str | None = None  # where the reporter leaves no doubt: "U.S."
@@ -246,6 +261,12 @@ class SecondaryCitation(LegalCitation):
 @dataclass(frozen=True, eq=False, kw_only=True)
 class WordDocument(Document):
     note_marks: Mapping[int, int]  # from the start of each footnote or endnote, to where the text calls it
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PdfDocument(Document):
+    pages_without_text: tuple[int, ...]
+    is_filing: bool  # named on the command line, or under the `legal` paths
 
 
 def _value(part: Field | None) -> str | None:

@@ -1,4 +1,4 @@
-"""What the readers of Word and PDF files share."""
+"""When a file that we cannot read is somebody's problem."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,6 +7,10 @@ from checks.model.citations import Convention
 from checks.model.documents import SourceFile, Unreadable
 
 MAX_FILE_BYTES = 100_000_000
+
+
+def is_filing(file: SourceFile) -> bool:
+    return file.named or Convention.LEGAL in file.held_to
 
 
 @contextmanager
@@ -21,5 +25,5 @@ def reading(file: SourceFile) -> Iterator[None]:
             )
         yield
     except Unreadable as error:
-        error.blocking = file.named or Convention.LEGAL in file.held_to
+        error.blocking = is_filing(file)
         raise

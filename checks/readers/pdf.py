@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from checks.model.documents import Block, Document, Layout, SourceFile, Unreadable
+from checks.model.legal import PdfDocument
 from checks.model.spans import Span
-from checks.readers.filings import reading
+from checks.readers.filings import is_filing, reading
 from checks.readers.printed_text import PAGE_BREAK, layout_of
 from checks.text.pdf import pdf_pages
 
@@ -18,18 +19,30 @@ _STAMP = 130  # characters: a court's docket stamp is text, even on a scanned pa
 def read(file: SourceFile) -> Document | None:
     with reading(file):
         pages = [page.strip() for page in pdf_pages(file.data, MAX_PAGES)]
-        text = _BETWEEN_PAGES.join(pages)
-        if max(map(len, pages), default=0) < _STAMP and not layout_of(f"\n{text}").prose.strip():
+        unread = tuple(number for number, page in enumerate(pages, 1) if _has_no_text(page))
+        if len(unread) == len(pages):
             raise Unreadable(
                 "This PDF has no text: it looks scanned. Run OCR on it, or add the original file."
             )
+    text = _BETWEEN_PAGES.join(pages)
     starts = list(accumulate((len(page) + len(_BETWEEN_PAGES) for page in pages[:-1]), initial=0))
 
     def lay_out() -> Layout:
         layout = layout_of(text)
         return layout._replace(blocks=list(_by_page(layout.blocks, starts)))
 
-    return Document(path=file.path, text=text, editable=False, lay_out=lay_out)
+    return PdfDocument(
+        path=file.path,
+        text=text,
+        editable=False,
+        lay_out=lay_out,
+        pages_without_text=unread,
+        is_filing=is_filing(file),
+    )
+
+
+def _has_no_text(page: str) -> bool:
+    return len(page) < _STAMP and not layout_of(f"\n{page}").prose.strip()
 
 
 def _by_page(blocks: Sequence[Block], starts: Sequence[int]) -> Iterator[Block]:

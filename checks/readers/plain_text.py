@@ -1,7 +1,7 @@
 """Plain text. Only legal citations are read from it, so a file that has none blocks nobody."""
 
-from checks.model.citations import Convention
 from checks.model.documents import Document, Layout, SourceFile, Unreadable
+from checks.readers.filings import is_filing
 from checks.text.decoding import decode
 
 
@@ -9,7 +9,7 @@ def read(file: SourceFile) -> Document | None:
     try:
         text = decode(file.data).text
     except Unreadable:
-        if file.named or Convention.LEGAL in file.held_to:
+        if is_filing(file):
             raise
         return None
 

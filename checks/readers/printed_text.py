@@ -3,40 +3,68 @@
 import re
 from collections.abc import Iterator
 
+from checks.fixes import edit_text
 from checks.model.documents import Block, BlockKind, Layout
-from checks.model.spans import Field, Span
+from checks.model.spans import Edit, Field, Span
 
 # Stands in the prose for whatever is printed between one page's last line and the next page's first.
 PAGE_BREAK = "\f"
 
 _FURNITURE = re.compile(
-    r"\n[ \t\f]*+(?:"
+    r"\n[ \t\f]*+(?=[-–—\dA-Z])(?![A-Z][a-z]++ [a-z]{3})(?:"
     r"(?:[-–—] ?\d{1,4} ?[-–—]|(?<=[\n\f]\n)\d{1,3}(?=[ \t]*+\n[ \t]*+[\n\f])|(?<=\f)\d{1,3}|\d{1,3}(?=\n\f)"
-    r"|(?<=[ \t]{12})\d{1,3}|Page(?:ID)? ?#?:? ?\d{1,5}(?: of \d{1,4})?|Document \d[\d-]{0,8}|Filed:? \d\d/\d\d/\d{2,4})"
+    r"|(?<=[ \t]{12})\d{1,3}|Page(?:ID)? ?#?:? ?\d{1,5}(?: of \d{1,4})?"
+    r"|Document \d[\d-]{0,8}|Filed:? \d\d/\d\d/\d{2,4})"
     r"|(?:USCA\d{0,2} )?Case:? \d[\d:]{1,5}-[\w-]{3,30}+(?:[ \t]++(?:Doc|ECF)[^\n]{0,160}+)?"
     r"|(?:\d{1,3} ++)?Cite as: [^\n]{0,60}+|Opinion of (?:the Court|[A-Z]++, J\.)|Syllabus|Per Curiam"
-    r"|[A-Z]++, (?:C\. )?J\., (?:dissenting|concurring)[a-z ]{0,50}+|\d{1,3} ++[A-Z][A-Z.,&'’ ]{2,70} v\. [A-Z][A-Z.,&'’ ]{2,70}+"
+    r"|[A-Z]++, (?:C\. )?J\., (?:dissenting|concurring)[a-z ]{0,50}+"
+    r"|\d{1,3} ++[A-Z][A-Z.,&'’ ]{2,70} v\. [A-Z][A-Z.,&'’ ]{2,70}+"
     r")(?=[ \t]*+(?:\n|\Z))"
 )
 # Filings are often double-spaced and wrap anywhere, so a blank line alone does not end a paragraph.
-_GAP = re.compile(r"\n[ \t\xa0]*+\n\s*+(?=[A-Z“\"\[(\d•§*#-])|\n(?<=[.:”\"]\n)(?: {2,}+|\t++)(?=[A-Z“\"\[])")
+_GAP = re.compile(
+    r"\n[ \t\xa0]*+\n\s*+(?=[A-Z“\"\[(\d•§*#-])|\n(?<=[.:”\"]\n)(?: {2,}+|\t++)(?=[A-Z“\"\[])"
+    r"|\n(?<=:\n)\s{4,}+"
+)
 _ENDS_A_PARAGRAPH = re.compile(
     r"(?:[a-z]{4}[.?!:]|[\d)”\"’\]][.:]|[.?!][”\"’)]{1,3}|[A-Z]{4}|\s[a-z]{2,3}[.:])\d{0,2}\Z"
 )
 _LINK = re.compile(r"https?://[^\s<>\"]*[^\s<>\".,;:)\]]")
+_LINE_NUMBER = re.compile(r"\n[ \t\f]*+(?P<margin>(?P<number>[12]?\d)(?: \|{1,2})?)(?=\s)")
+_SHORTEST_RUN = 8
 _SHORT_LINE = 60
 
 
 def layout_of(text: str) -> Layout:
     prose = _FURNITURE.sub(lambda line: "\n" + PAGE_BREAK * (len(line[0]) - 1), text)
+    prose = _without_line_numbers(prose)
     links = [Field(link[0], Span(*link.span())) for link in _LINK.finditer(text)]
     return Layout(list(_blocks(text, prose)), prose, links)
+
+
+def _without_line_numbers(prose: str) -> str:
+    """Pleading paper numbers every line, and those numbers would pass for volumes and pages."""
+    runs: list[list[re.Match[str]]] = []
+    for number in _LINE_NUMBER.finditer(prose):
+        last = runs[-1][-1] if runs else None
+        if (
+            last
+            and 0 < int(number["number"]) - int(last["number"]) <= 3
+            and number.start() - last.end() < 300
+        ):
+            runs[-1].append(number)
+        elif not last or len(runs[-1]) < 2 or number.start() - last.end() > 200 or number["number"] == "1":
+            runs.append([number])
+    numbers = (number.span("margin") for run in runs if len(run) >= _SHORTEST_RUN for number in run)
+    return edit_text(prose, [Edit(Span(start, end), " " * (end - start)) for start, end in numbers])
 
 
 def _blocks(text: str, prose: str) -> Iterator[Block]:
     start = len(text) - len(text.lstrip())
     introduced = False
     for gap in _GAP.finditer(text, start):
+        if gap.start() - start > _SHORT_LINE and prose[gap.start() - 1].islower():
+            continue
         before = prose[max(start, gap.start() - _SHORT_LINE) : gap.start()].rstrip()
         is_title = gap.start() - start < _SHORT_LINE and before[-1:].isalpha() and before.istitle()
         if is_title or _ENDS_A_PARAGRAPH.search(before[-8:]):

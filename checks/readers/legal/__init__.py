@@ -7,19 +7,29 @@ from checks.model.citations import Convention
 from checks.model.documents import Document, SourceFile
 
 # Each pattern starts with a fixed character or a digit, which lets `re` skip ahead at full speed.
-_AFTER_A_VOLUME = re.compile(
-    r"[0-9][\s*_>,-]{0,40}+(?:&nbsp;)?"
-    r"(?:[A-Z][A-Za-z']{0,8}+\.[\sA-Za-z.&'’()>;]{0,60}+[0-9§_]"  # 347 U.S. 483
-    r"|[A-Z][A-Za-z]{0,9}+\s?(?:[A-Z][a-z]++\s){0,2}[2-9](?:d|th)\s++[0-9]"  # 146 AD2d 439
-    r"|(?:WL|USCA?|CFR|ILCS|United\sStates\sCode)\b)"
+_SIGNS = tuple(
+    re.compile(sign, re.DOTALL)
+    for sign in (
+        r"[0-9](?:(?:,?[\s*_>]|&nbsp;)++(?:"
+        r"[A-Z][A-Za-z']{0,8}+(?:\s[A-Z][a-z]{0,4}+)?\.(?:[\s.&'’()>;]++|[A-Z][A-Za-z]*+|x\b|at\b|nbsp){0,24}+[0-9§_]"
+        r"|[A-Z][A-Za-z]{0,9}+\s?(?:[A-Z][a-z]++\s){0,2}[2-9](?:d|th)\s++[0-9]"  # 146 AD2d 439
+        r"|(?:WL|USCA?|CFR|ILCS|U\.S\.|C\.F\.R\.|United\sStates\sCode)(?!\w)"
+        r"|(?<=\d{4}\s)[A-Z]{2,4}\s(?:App\s(?:\(\w{2,3}\)\s)?)?\d++,\s¶)"
+        r"|-(?:Ohio|NM[A-Z]{2,4})-\d)",
+        r"v(?<=[\s*_]v)s?\.?[\s*_]++[A-Z].{1,150}?(?:\d\s++[A-Z][A-Za-z.\s()\d]{0,24}?\s\d|No\.\s|Memo\.\s|[.dh]\s\d++\s\()",
+        r"R(?:\.\s*+(?:Civ|Crim|App|Bankr|Evid|[CAE]\.)|ules?\s++(?:of\s++)?(?:Civ|Crim|App|Bankr|Evid|Court)"
+        r"|(?<=FR)(?:CP|AP)\s|(?<=CPLR)\s|CW\s++\d|estatement\s++[(o]|ESTATEMENT)",
+        r"C(?:onst\.|ONST\.|onstitution,?\s++[Aa](?:rt|mend)|ode,?\s++[Ss]ec)",
+        r"In\s++re\s++[A-Z]",
+        r"Pub(?:\.\s?L\.|lic\sLaw\s\d)",
+        r"N\.J\.S\.A\.",
+        r"Black['’]s\sLaw",
+    )
 )
-_CASE_NAME = re.compile(r"v(?<=[\s*_]v)s?\.?[\s*_]++[A-Z][^\d;]{1,150}+(?<=[,(\[\s])\d")
-_PHRASES = ("§", "&sect;", "Const.", "CONST.", "Restatement", "In re ", "Ex parte ", "Matter of ", "Pub. L")
-_RULES_AND_CODES = re.compile(
-    r"R(?:\.\s*+(?:Civ|Crim|App|Bankr|Evid|C\.)|ules?\s++of\s++(?:Civil|Crim|App|Bankr|Evid|Court)"
-    r"|(?<=FR)(?:CP|AP)\s|(?<=CPLR)\s|CW\s++\d)"
+_SECTION_SIGN = re.compile("§")
+_NAMES_A_CODE = re.compile(
+    r"Code|Law|Stat|Reg|[A-Z]\.[A-Z]\.|\b(?:ORS|KRS|MCL|NRS|RSA|RSMo|NYCRR|USSG|UCC|IRC)\b"
 )
-_SPELLED_SECTION = re.compile(r"Code,?\s++[Ss]ec")
 
 
 def with_legal_citations(document: Document, file: SourceFile) -> Document:
@@ -41,5 +51,7 @@ def with_legal_citations(document: Document, file: SourceFile) -> Document:
 
 
 def _may_cite_law(text: str) -> bool:
-    patterns = (_AFTER_A_VOLUME, _CASE_NAME, _RULES_AND_CODES, _SPELLED_SECTION)
-    return any(pattern.search(text) for pattern in patterns) or any(phrase in text for phrase in _PHRASES)
+    return any(sign.search(text) for sign in _SIGNS) or any(
+        _NAMES_A_CODE.search(text, max(0, section.start() - 80), section.start())
+        for section in _SECTION_SIGN.finditer(text)
+    )

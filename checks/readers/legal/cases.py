@@ -3,13 +3,15 @@
 import re
 from typing import NamedTuple
 
-from checks.model.legal import CaseCitation, Form, Medium, Reference
+from checks.model.legal import CaseCitation, Fault, Form, FormatStatus, Medium, Reference
 from checks.model.spans import Field
 from checks.readers.legal.courts import court_named
 from checks.readers.legal.names import Name, name_before
+from checks.readers.legal.parentheticals import SUBSEQUENT_HISTORY
 from checks.readers.legal.prose import new_span, plain
 from checks.readers.legal.references import (
     COURT_AND_YEAR,
+    MONTH,
     court_and_year_at,
     hyphenated_reference_at,
     reference_at,
@@ -20,10 +22,19 @@ from checks.readers.legal.scanner import Mention, Scanner
 from checks.readers.legal.tier_one import faults_of
 from checks.readers.legal.vocabulary import Publication, series_of
 
-_DOCKET_NUMBER = r"(?=[^\s,]{0,20}\d)[\w:.–/-]++(?:\s(?:Civ|Cr|CV|CR|C|CIV|Crim|MD)\.?\s[\d-]++)?(?:\s?\([A-Z/-]{2,9}+\)){0,2}+"
-_DOCKET = rf"(?P<docket>(?:[A-Z][A-Za-z.]{{0,6}}+\s++){{0,2}}{_DOCKET_NUMBER}(?:(?:,|\s&|\sand)\s++\d++-{_DOCKET_NUMBER}){{0,4}})"
+_DOCKET_NUMBER = (
+    r"(?=[^\s,]{0,20}\d)[\w:.–/-]++(?:\s(?:Civ|Cr|CV|CR|C|CIV|Crim|MD)\.?\s[\d-]++)?"
+    r"(?:\s?\([A-Z/-]{2,9}+\)){0,2}+"
+)
+_DOCKET = (
+    rf"(?P<docket>(?:[A-Z][A-Za-z.]{{0,6}}+\s++){{0,2}}{_DOCKET_NUMBER}"
+    rf"(?:(?:,|\s&|\sand)\s++\d++-{_DOCKET_NUMBER}){{0,4}})"
+)
 _DOCKET_LABEL = r"(?:[A-Z\d][\w.]{0,12}+\s++){0,4}?"
 DOCKET_LED = re.compile(rf"Nos?\.\s*+{_DOCKET}(?:,\s*+slip\s+op\.(?:\s++at\s++[\d-]++)?)?(?=\s*+\()")
+VOLUMELESS = re.compile(
+    r",(?<!\d,)\s++(?P<reporter>U\.\s?S\.|S\.\s?Ct\.|F\.\s?(?:Supp\.\s?)?(?:2d|3d|4th))\s++\d{1,4}+(?:,\s++[\d–-]++)?"
+)
 # What may stand between a name and its first reference.
 _LEAD_IN = re.compile(
     rf"(?:,\s*+(?:{_DOCKET_LABEL}(?:Nos?\.?|\#)\s*+|(?=[\d:]{{1,5}}-\w)){_DOCKET}"
@@ -34,29 +45,38 @@ _LEAD_IN = re.compile(
 _MAY_LEAD_IN = re.compile(r"[\d_(\[—–]|--|supra")
 _LEAD_IN_STARTS = re.compile(r"[,(\[_]|supra")
 _LABEL_BEFORE_NUMBER = re.compile(rf",\s*+{_DOCKET_LABEL}\Z")
-_NOT_A_REPORTER = re.compile(
-    r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?|App\.?|Tr\.?|R\.|[A-Z]"
-)
+_NOT_A_REPORTER = re.compile(rf"{MONTH}|App\.?|Tr\.?|R\.|[A-Z]")
+_YEAR = re.compile(r"(?:1[6-9]|20)\d\d")
+_DATE = re.compile(rf"{MONTH},?\s++{_YEAR.pattern}")
 _WORD_FOLLOWS = re.compile(r"\s*+[^\W\d]|[,.]\d{3}|%")
 
 
 class _LeadIn(NamedTuple):
-    start: int
     docket: Field | None = None
     court: Field | None = None
     year: Field | None = None
 
 
+_NO_LEAD_IN = _LeadIn()
+
+
 def case_at(
     scanner: Scanner, match: re.Match[str], publication: Publication | None
 ) -> CaseCitation | Mention | None:
+    if _DATE.match(scanner.text, match.start("reporter")):
+        return None
     if not publication and not _looks_like_a_reporter(match["reporter"]):
         return None
     first, end = reference_at(scanner, match, publication)
     if match["at"]:
         return _short_form(scanner, first, end) if publication and first.pin_cite else None
     citation = _full_citation(scanner, first, end, has_page=bool(match["page"]))
-    return citation if _is_convincing(scanner, citation, match, publication) else None
+    is_plain = scanner.is_legal and publication and match["page"] and len(citation.parties) == 2
+    if not is_plain and not _is_convincing(scanner, citation, match, publication):
+        return None
+    if not scanner.last_case or scanner.last_case.reach <= citation.span.start:
+        scanner.last_case = citation
+    return citation
 
 
 def hyphenated_case_at(scanner: Scanner, match: re.Match[str]) -> CaseCitation:
@@ -86,6 +106,24 @@ def docketed_case_at(scanner: Scanner, match: re.Match[str]) -> CaseCitation | N
     )
 
 
+def volumeless_case_at(scanner: Scanner, match: re.Match[str]) -> CaseCitation | None:
+    """A name, a reporter, a page and a date, with the volume left out."""
+    court, year, end = court_and_year_at(scanner, match.end())
+    name = year and name_before(scanner, scanner.floor(match.start(), scanner.end), match.start())
+    if not name or not name.is_caption:
+        return None
+    scanner.is_legal = True
+    message = f"{plain(match['reporter'])} has no volume before it. Add the volume's number."
+    return CaseCitation(
+        **scanner.basics(new_span((name.whole.span.start, end))),
+        name=name.whole,
+        parties=name.parties,
+        court=court,
+        year=year,
+        faults=(Fault(FormatStatus.INVALID, new_span(match.span("reporter")), message),),
+    )
+
+
 def _full_citation(scanner: Scanner, first: Reference, end: int, *, has_page: bool = True) -> CaseCitation:
     start = first.span.start
     name, lead_in = _name_and_lead_in(scanner, start)
@@ -101,12 +139,20 @@ def _full_citation(scanner: Scanner, first: Reference, end: int, *, has_page: bo
         name=name.whole if name else None,
         parties=name.parties if name else (),
         references=references,
+        history_of=None if name else _history_of(scanner, start),
         docket=lead_in.docket,
         court=court,
         implied_court="U.S." if reports_the_supreme_court(reporter) else None,
         year=year,
         faults=faults_of(scanner, references, court, year, has_page=has_page),
     )
+
+
+def _history_of(scanner: Scanner, start: int) -> CaseCitation | None:
+    earlier = scanner.last_case
+    if earlier and earlier.reach < start and SUBSEQUENT_HISTORY.fullmatch(scanner.text, earlier.reach, start):
+        return earlier.history_of or earlier
+    return None
 
 
 def _short_form(scanner: Scanner, first: Reference, end: int) -> Mention:
@@ -127,15 +173,15 @@ def _name_and_lead_in(scanner: Scanner, start: int, *, short: bool = False) -> t
                 if not name or (lead_in["year"] and not name.is_caption):
                     break
                 parts = (scanner.optional(lead_in, part) for part in ("docket", "court", "year"))
-                return name, _LeadIn(lead_in.start(), *parts)
+                return name, _LeadIn(*parts)
     name = name_before(scanner, floor, start, short=short)
     if name and not name.is_caption and not short and "," not in text[name.whole.span.end : start]:
         name = None
-    return name, _LeadIn(start)
+    return name, _NO_LEAD_IN
 
 
 def _looks_like_a_reporter(written: str) -> bool:
-    return ("." in written or written[-1] in "dh" and written[-2:-1].isdigit()) and len(written) < 60
+    return ("." in written or any(map(str.isdigit, written))) and len(written) < 60
 
 
 def _is_convincing(
@@ -185,7 +231,9 @@ def _may_stand_alone(match: re.Match[str], publication: Publication) -> bool:
     written = match["reporter"]
     if publication.medium is not Medium.REPORTER:
         return len(match["volume"]) == 4
-    if len(match["volume"]) == 4 or _NOT_A_REPORTER.fullmatch(written):
+    if len(match["volume"]) == 4 or (publication.name == "U.S." and _YEAR.fullmatch(match["page"])):
+        return False
+    if _NOT_A_REPORTER.fullmatch(written):
         return False
     is_word = written.isalpha() and publication.scope != "scotus_early"
     return not is_word or written in ("Iowa", "Ohio", "Utah", "Idaho", "NLRB")

@@ -34,11 +34,17 @@ _NOT_ITS_OWN_WORDS = re.compile(
     r"\b(?:quoting|citing|hereinafter|paraphras|alter(?:ed|ation)|omitted|added|replac|substitut|chang|without|never|not\s++us)",
     re.IGNORECASE,
 )
-_COURT_SPEAKS = re.compile(
-    r"\s*+,?\s*+(?:(?:where|in\s++which)\s++)?(?:(?:[Tt]he|this|our)\s++(?:\w++\s++){0,3}?(?:[Cc]ourt|Circuit|panel)\s++|we\s++)?"
-    r"(?:\w++ly\s++)?(?:h[eo]lds?|said|stat(?:ed|es)|explain(?:ed|s)|wr[oi]tes?|observed|noted|conclud(?:ed|es)|declared"
-    r"|emphasi[sz]ed|reasoned|ruled|warned|cautioned|recogni[sz]ed|teaches|made\s++clear)\b"
+_SAYS = (
+    r"(?:h[eo]lds?|said|stat(?:ed|es)|explain(?:ed|s)|wr[oi]tes?|observed|noted|conclud(?:ed|es)|declared"
+    r"|emphasi[sz]ed|reasoned|ruled|warned|cautioned|recogni[sz]ed|teaches|made\s++clear|put\s++it)\b"
 )
+_COURT_SPEAKS = re.compile(
+    r"\s*+,?\s*+(?:(?:where|in\s++which)\s++)?"
+    r"(?:(?:[Tt]he|this|our)\s++(?:\w++\s++){0,3}?(?:[Cc]ourt|Circuit|panel)\s++|we\s++)?"
+    rf"(?:\w+ly\s++)?{_SAYS}"
+)
+_COURT_SPOKE_IN = re.compile(rf"\b{_SAYS}\s++in\s*+\Z")  # "As the Court held in X, '…'"
+_LEADS_TO_A_QUOTATION = re.compile(r"\s*+(?:[,:]?\s*+(?:that\s++)?[\"“]|:)")
 _CALLOUT = re.compile(r"\s*+(?:\[!|\w++(?:\s\w++)?\s*+:)")
 _NOTE_CALL = re.compile(r"\[\^[^\]\s]{1,40}+\]")
 
@@ -47,7 +53,7 @@ def claims_in(prose: Prose, citations: Sequence[LegalCitation]) -> dict[LegalCit
     outer: list[LegalCitation] = []
     holders = {}
     for citation in citations:
-        if outer and citation.span.start < _reach(outer[-1]):
+        if outer and citation.span.start < outer[-1].reach:
             holders[citation] = outer[-1]
         else:
             outer.append(citation)
@@ -57,10 +63,6 @@ def claims_in(prose: Prose, citations: Sequence[LegalCitation]) -> dict[LegalCit
         cited: claims[holder]._replace(quotations=()) for cited, holder in holders.items() if holder in claims
     }
     return claims | nested
-
-
-def _reach(citation: LegalCitation) -> int:
-    return citation.span.end + len(citation.parentheticals)
 
 
 class _Attribution:
@@ -78,7 +80,7 @@ class _Attribution:
             claim = self._claim(citation, previous)
             if explained := tuple(self._in_parentheticals(citation)):
                 claim = claim or Claim(
-                    plain(citation.parentheticals), Span(citation.span.end, _reach(citation))
+                    plain(citation.parentheticals), Span(citation.span.end, citation.reach)
                 )
                 claim = claim._replace(quotations=claim.quotations + explained)
             if claim:
@@ -101,20 +103,20 @@ class _Attribution:
             if (mark := self._note_mark(floor)) is not None:
                 floor = self._floor(mark)[0]
                 return self._before(citation, floor, floor + len(text[floor:mark].rstrip()), signal["signal"])
-            if _STANDS_ALONE.match(text, _reach(citation)) and not signal["signal"]:
+            if _STANDS_ALONE.match(text, citation.reach) and not signal["signal"]:
                 return self._block_quotation(self._prose.block_index(start) - 1, -1, citation)
         if not signal["signal"] and (credit := self._credited(citation, end)):
             return credit
         tail = text[max(floor, end - 12) : end]
         is_set_off = signal[0] or _ENDS_A_SENTENCE.search(tail) or _ENDS_A_CLAUSE.search(tail)
-        if is_set_off and not _COURT_SPEAKS.match(text, _reach(citation)):
+        if is_set_off and not _COURT_SPEAKS.match(text, citation.reach):
             return self._before(citation, floor, end, signal["signal"])
         return self._around(citation, floor)
 
     def _floor(self, offset: int) -> tuple[int, bool]:
         """Where the words before an offset begin, and whether another citation ends there."""
         index = bisect_right(self._starts, offset - 1) - 1
-        since = min(offset, _reach(self._citations[index])) if index >= 0 else 0
+        since = min(offset, self._citations[index].reach) if index >= 0 else 0
         floor = max(self._prose.floor(offset, since), offset - _REACH)
         return floor, index >= 0 and floor == since
 
@@ -143,7 +145,7 @@ class _Attribution:
         if party_speaks(own_words) or not self._is_certain(citation):
             return
         is_pinned = citation.form is Form.ID or not isinstance(citation, CaseCitation) or _has_pin(citation)
-        is_alone = not text[_reach(citation) : _reach(citation) + 9].lstrip().startswith(";")
+        is_alone = not text[citation.reach : citation.reach + 9].lstrip().startswith(";")
         is_only_voice = is_alone and is_pinned and not has_other_voice(own_words)
         is_adjacent = _ONLY_PUNCTUATION.fullmatch(text, quotes[-1].end + 1, sentence.end) is not None
         for quote in quotes:
@@ -169,11 +171,11 @@ class _Attribution:
 
     def _around(self, citation: LegalCitation, floor: int) -> Claim:
         """A citation that is part of its sentence: "In *Iqbal*, 556 U.S. 662, the Court held…"."""
-        text, reach = self._text, _reach(citation)
+        text, reach = self._text, citation.reach
         index = self._prose.block_index(citation.span.start)
-        block_end = self._prose.blocks[index].span.end if index >= 0 else len(text)
+        block_end = self._prose.blocks[index].span.end if index >= 0 else reach
         following = bisect_right(self._starts, citation.span.start)
-        next_start = self._starts[following] if following < len(self._starts) else len(text)
+        next_start = self._starts[following] if following < len(self._starts) else len(text) + _REACH
         ceiling = max(reach, min(block_end, next_start, reach + _REACH))
         start = self._sentences(floor, citation.span.start + 1)[-1].start
         quotes = quoted_stretches(text, reach, ceiling) or []
@@ -181,7 +183,9 @@ class _Attribution:
         end = next((end for end in ends if not any(q.start < end <= q.end for q in quotes)), ceiling)
         name = citation.name.value if isinstance(citation, CaseCitation) and citation.name else citation.text
         claim = Claim(plain(text[start : citation.span.start] + name + text[reach:end]), Span(start, end))
-        if not _COURT_SPEAKS.match(text, reach) or citation.form is Form.ID:
+        spoke = _COURT_SPOKE_IN.search(text, start, citation.span.start)
+        speaks = (spoke and _LEADS_TO_A_QUOTATION.match(text, reach)) or _COURT_SPEAKS.match(text, reach)
+        if not speaks or citation.form is Form.ID:
             return claim
         if next_start <= block_end and _SIGNAL.match(text[end:next_start].strip()[:80]):
             return claim  # the next citation speaks for this sentence
@@ -198,12 +202,13 @@ class _Attribution:
 
     def _block_quotation(self, index: int, step: int, citation: LegalCitation) -> Claim | None:
         """The block quotation whose nearest paragraph is at `index`."""
-        blocks, spans = self._prose.blocks, []
+        blocks = self._prose.blocks
+        spans: list[Span] = []
         while 0 <= index < len(blocks) and blocks[index].kind is BlockKind.QUOTE and len(spans) < 12:
             span = blocks[index].span
             last = self._citations[bisect_right(self._starts, span.end) - 1]
             if span.start <= last.span.start and _ONLY_PUNCTUATION.fullmatch(
-                self._text, _reach(last), span.end
+                self._text, last.reach, span.end
             ):
                 break  # it carries its own credit
             spans.append(span)
@@ -215,7 +220,7 @@ class _Attribution:
         block = self._prose.block_at(citation.span.start)
         if not block or block.kind is not BlockKind.QUOTE or self._text[end - 1 : end] not in ("—", "–", "-"):
             return None
-        if not _ONLY_PUNCTUATION.fullmatch(self._text, _reach(citation), block.span.end):
+        if not _ONLY_PUNCTUATION.fullmatch(self._text, citation.reach, block.span.end):
             return None
         quoted = self._text[block.span.start : end].rstrip("—–-").rstrip()
         return self._quoting([Span(block.span.start, block.span.start + len(quoted))], citation)
@@ -236,7 +241,7 @@ class _Attribution:
 
     def _since(self, offset: int) -> int:
         index = bisect_right(self._starts, offset) - 1
-        return _reach(self._citations[index]) if index >= 0 else 0
+        return self._citations[index].reach if index >= 0 else 0
 
     def _unwrapped(self, span: Span) -> Span:
         quotes = quoted_stretches(self._text, *span) or []
@@ -245,7 +250,7 @@ class _Attribution:
 
     def _in_parentheticals(self, citation: LegalCitation) -> Iterator[Field]:
         text = self._text
-        for parenthetical in PARENTHETICAL.finditer(text, citation.span.end, _reach(citation)):
+        for parenthetical in PARENTHETICAL.finditer(text, citation.span.end, citation.reach):
             start, end = parenthetical.span(1)
             for quote in quoted_stretches(text, start, end) or []:
                 lead = text[start + 1 : quote.start - 1]

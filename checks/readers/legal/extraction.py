@@ -34,8 +34,9 @@ def _before_a_section(scanner: Scanner, match: re.Match[str]) -> LegalCitation |
 # Every pattern starts with a fixed character or a digit, and looks a bounded distance ahead.
 _ANCHORS: tuple[tuple[re.Pattern[str], Reader], ...] = (
     (references.VOLUME_LED, _after_a_volume),
-    (references.HYPHENATED, cases.hyphenated_case_at),
+    *((pattern, cases.hyphenated_case_at) for pattern in references.HYPHENATED),
     (references.TAX_COURT, cases.hyphenated_case_at),
+    (cases.VOLUMELESS, cases.volumeless_case_at),
     (cases.DOCKET_LED, cases.docketed_case_at),
     (re.compile("§(?<!§§)"), _before_a_section),
     (re.compile(r"section(?=s?\s++\d)"), statutes.provision_before),

@@ -11,32 +11,39 @@ from checks.readers.legal.vocabulary import name_abbreviations
 
 _REACH = 480  # characters: any name that is cited in practice, with the padding of a typed page
 
-_SIGNALS = "see cf compare contra accord also but eg id ibid supra citing quoting"
-_NEVER_IN_A_NAME = frozenset(
-    f"""{_SIGNALS} accordingly additionally after again against although applying as because before besides
-    both cases citation cite consequently consider construing despite discussing distinguishing during either
-    even finally following from further furthermore given hence here however if in indeed instead interpreting
-    is it later lastly like likewise meanwhile moreover neither nevertheless nor notably once or our overruling
-    page pages passim per perhaps quoted rather read recently relying similarly since so still such than that then
-    there therefore these this those though through thus to today under unless unlike until upon using when
-    whereas where whether which while with yet at on by and for post ante authorities""".split()  # noqa: SIM905
+
+def _words(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
+
+
+_SIGNAL_WORDS = _words("see cf compare contra accord also but eg id ibid supra citing quoting")
+_NEVER_IN_A_NAME = _SIGNAL_WORDS | _words(
+    "accordingly additionally after again against although applying as because before besides both cases "
+    "citation cite consequently consider construing despite discussing distinguishing during either even "
+    "finally following from further furthermore given hence here however if in indeed instead "
+    "interpreting is it later lastly like likewise meanwhile moreover neither nevertheless nor notably "
+    "once or our overruling page pages passim per perhaps quoted rather read recently relying similarly "
+    "since so still such than that then there therefore these this those though through thus to today "
+    "under unless unlike until upon using when whereas where whether which while with yet at on by and "
+    "for post ante authorities"
 )
-_SIGNAL_WORDS = frozenset(_SIGNALS.split())
-_LINKS = frozenset(
-    "& of the for and ex rel. rel et al. al ux. de del la las los le du di da y van von der den on behalf "  # noqa: SIM905
-    "d/b/a f/k/a a/k/a re parte".split()
+_LINKS = _words(
+    "& of the for and ex rel. rel et al. al ux. de del la las los le du di da y van von der den on behalf "
+    "d/b/a f/k/a a/k/a re parte"
 )
-_LINKS_OF_A_DEFENDANT = frozenset("in a an as at by to through his her its etc. other".split())  # noqa: SIM905
-_AFTER_A_COMMA = frozenset(
-    "dept inc llc llp lllp lp ltd na pc pa pllc plc sa ag fsb jr sr co corp et ex ii iii incorporated local".split()  # noqa: SIM905
+_LINKS_OF_A_DEFENDANT = _words("in a an as at by to through his her its etc. other")
+_AFTER_A_COMMA = _words(
+    "dept inc llc llp lllp lp ltd na pc pa pllc plc sa ag fsb jr sr co corp et ex ii iii incorporated local"
 )
-_ORDINARY_WORDS = frozenset(
-    "act age aid all bar due fee god law one out pay tax two use war way you it so us id ii iii iv vi vii ix "  # noqa: SIM905
-    "xi inc llc llp".split()
+_ORDINARY_WORDS = _words(
+    "act age aid all bar due fee god law one out pay tax two use war way you it so us id ii iii iv vi vii "
+    "ix xi inc llc llp"
 )
+_BEFORE_A_PLACE = frozenset({"ed", "educ", "div", "dist", "comm'rs", "comm’rs"})  # "Bd. of Ed., Island Trees"
 _HYPHENS = ("-", "\xad")
 _OPENER = re.compile(r".*[(\[“\"‘—–;:|](?=[^\W\da-z])")
-_VERSUS = re.compile(r"(?s:.*)\s(vs?\.|vs?(?=\s)|versus(?=\s))|(?s:.*)\s(V[sS]?\.)\s")
+_VERSUS = re.compile(r"(?s:.*)v(?<=\sv)(?:s?\.|s?(?=\s)|ersus(?=\s))")
+_CAPITAL_VERSUS = re.compile(r"(?s:.*)V(?<=\sV)[sS]?\.(?=\s)")  # or it is a middle initial
 _PROCEDURE = re.compile(
     r"(?:In\s+[Rr]e:?|IN\s+RE|Ex\s+[Pp]arte|(?:In\s+(?:the\s+)?)?(?:Matter|Interest)\s+of"
     r"|(?:Estate|Marriage|Application|Petition|Adoption|Guardianship|Conservatorship|Appeal)\s+of)\s+"
@@ -71,15 +78,16 @@ _WORD, _NUMBER, _LINK, _BEFORE_COMMA, _FULL_STOP, _OUTSIDE = _Role
 def name_before(prose: Prose, floor: int, end: int, *, short: bool = False) -> Name | None:
     """The name that ends at `end`. A short form may give one party alone, anywhere in a sentence."""
     text = prose.text
-    floor = max(floor, end - _REACH)
-    end = floor + len(text[floor:end].rstrip().rstrip(",").rstrip())
+    floor = max(floor, end - (_REACH // 2 if short else _REACH))
+    end = floor + len(text[floor:end].rstrip().rstrip(",|").rstrip())
     if end == floor:
         return None
-    if (versus := _VERSUS.match(text, floor, end)) and _is_one_party(text[versus.end() : end], short):
-        first_end = floor + len(text[floor : versus.start(versus.lastindex or 1)].rstrip().rstrip(","))
+    versus = _VERSUS.match(text, floor, end) or _CAPITAL_VERSUS.match(text, floor, end)
+    if versus and _is_one_party(text[versus.end() : end], short):
+        first_end = floor + len(versus[0].rstrip(".Vversu").rstrip().rstrip(","))
         start = _party_start(text, floor, first_end)
         second = prose.field(end - len(text[versus.end() : end].lstrip()), end)
-        if start is None:
+        if start is None or _is_page_furniture(text, start, first_end, second):
             return Name(second, (second,), False)
         return Name(prose.field(start, end), (prose.field(start, first_end), second), True)
 
@@ -92,10 +100,21 @@ def name_before(prose: Prose, floor: int, end: int, *, short: bool = False) -> N
     if short and (procedure := _procedure_before(text, max(floor, start - 12), end)):
         start = min(start, procedure.start())
     whole = prose.field(start, end)
-    introduced = not text[floor:start].strip() or _INTRODUCES_A_NAME.search(text[floor:start].rstrip()[-12:])
-    if short or (introduced and not _NOT_A_PARTY.search(whole.value)):
-        return Name(whole, (whole,), False)
-    return None
+    if not short:
+        before = text[floor:start].rstrip()[-12:]
+        if (before and not _INTRODUCES_A_NAME.search(before)) or _NOT_A_PARTY.search(whole.value):
+            return None
+    return Name(whole, (whole,), False)
+
+
+def _is_page_furniture(text: str, start: int, end: int, second: Field) -> bool:
+    """Whether what reads as a first party is a page number or a running head, alone before a line break."""
+    if "\n" not in text[end : second.span.start]:
+        return False
+    first = text[start:end]
+    return first.isdigit() or (
+        first.isupper() and len(first) > 6 and "." not in first and not second.value.isupper()
+    )
 
 
 def _procedure_before(text: str, floor: int, end: int) -> re.Match[str] | None:
@@ -109,7 +128,7 @@ def _procedure_before(text: str, floor: int, end: int) -> re.Match[str] | None:
 def _is_one_party(written: str, short: bool) -> bool:
     tokens = written.split()
     last = len(tokens) - 1
-    if not 0 <= last < 24 or ";" in written or written.count("(") != written.count(")"):
+    if not 0 <= last < 24 or ";" in written or "|" in written or written.count("(") != written.count(")"):
         return False
     for index, token in enumerate(tokens):
         role, _, bare = _classify(token)
@@ -142,7 +161,9 @@ def _party_start(text: str, floor: int, end: int) -> int | None:
         if role is _OUTSIDE and (following or not token.istitle() or bare in _SIGNAL_WORDS):
             break
         if following:
-            if role is _BEFORE_COMMA and not (has_ampersand or _follows_a_comma(following)):
+            if role is _BEFORE_COMMA and not (
+                has_ampersand or bare in _BEFORE_A_PLACE or _follows_a_comma(following)
+            ):
                 break
             if role is _FULL_STOP and not _continues_a_name(following):
                 break
@@ -152,10 +173,8 @@ def _party_start(text: str, floor: int, end: int) -> int | None:
                 break
             if role is not _LINK and _ends_a_heading(text, position + len(token), previous):
                 break
-            if role is _NUMBER and text[position - 2 : position - 1] in ("", "\n", ".", "”"):
-                # A paragraph or footnote number, unless it continues "No."
-                if not text.endswith("No. ", 0, position):
-                    break
+            if role is _NUMBER and _numbers_a_paragraph(text, token, position):
+                break
         has_ampersand = has_ampersand or token == "&"
         following = token
         if role is not _LINK:
@@ -166,15 +185,23 @@ def _party_start(text: str, floor: int, end: int) -> int | None:
     return start
 
 
+def _numbers_a_paragraph(text: str, number: str, position: int) -> bool:
+    """Or a footnote: a short number between sentences, unlike "District No. 1" and "303 Creative"."""
+    before = text[max(0, position - 40) : position].rstrip(" ")
+    is_between_sentences = before[-1:] in ("", "\n", ".", "”", '"') and not before.rstrip().endswith("No.")
+    return is_between_sentences and len(number) < 3
+
+
 def _ends_a_heading(text: str, end: int, following: int) -> bool:
-    """Whether a line break parts the name from a short line in capitals or title case."""
-    if "\n" not in text[end:following]:
+    """Whether a line break parts the name from a heading: a short line in capitals or title case."""
+    if "\n" not in text[end:following] or not text[end - 1].isalpha():
         return False
-    line = text[max(0, end - 90) : end].rpartition("\n")[2].strip()
-    if line.isupper() and len(line) > 5 and line[-1].isalpha():
+    above, _, line = text[max(0, end - 90) : end].rpartition("\n")
+    if line.isupper() and len(line.strip()) > 5 and not any(map(str.isdigit, line)):
         return True
     words = [word for word in line.split() if word not in _LINKS]
-    return len(line) < 40 and line[-1:].isalpha() and not any(word.islower() or "," in word for word in words)
+    is_title = 1 < len(words) < 6 and all(word[0].isupper() and word[-1] not in ",;" for word in words)
+    return is_title and not above.rpartition("\n")[2].strip()
 
 
 def _follows_a_comma(token: str) -> bool:
@@ -205,7 +232,7 @@ def _classify(token: str) -> tuple[_Role, int, str]:
         return _OUTSIDE, skip, bare
     if not any(map(str.isalpha, word)):
         return (_NUMBER if word[-1].isdigit() else _BEFORE_COMMA if word[-1] == "," else _OUTSIDE), skip, bare
-    if word.islower() and not word[0].isdigit() or re.search(r"[a-z]{3}\.\d+$", word):
+    if (word.islower() and not word[0].isdigit()) or re.search(r"[a-z]{3}\.\d+$", word):
         return _OUTSIDE, skip, bare
     if word.endswith(","):
         return _BEFORE_COMMA, skip, bare

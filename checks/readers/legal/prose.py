@@ -13,21 +13,23 @@ from checks.model.spans import Field, Span, Syntax
 # Counts as a space to every pattern, and is left out of every value.
 GAP = "\x1f"
 
+_NO_PIN = r"(?<!at\s\*)(?<!\d,\s\*)(?<!\d[-–]\*)(?<!at\s\\\*)(?<!\d,\s\\\*)"  # `at *3` is a pin cite
+_ADDRESS = r"(?=[\w+.-]{0,200}+[:/#])"
 _MARKUP = re.compile(
     r"[*_\[\]<>&\\](?:"
-    r"(?<=\*)(?<!at\s\*)(?<!\d,\s\*)(?<!\d[-–]\*)\*?\d{1,5}+(?=\s)(?!\s++(?:[A-Z][A-Za-z]{0,5}[.\d]|WL))"  # star page
-    r"|(?<=\*)(?<!at\s\*)(?<!\d,\s\*)(?<!\d[-–]\*)(?<!at\s\\\*)(?<!\d,\s\\\*)\*{0,2}"
-    r"|(?<=\*)\*{0,2}+(?![\d*])"
+    rf"(?<=\*){_NO_PIN}\*?\d{{1,5}}+(?=\s)(?![^*\n]{{1,90}}+(?<=\S)\*)"  # a star page
+    rf"|(?<=\*){_NO_PIN}\*{{0,2}}|(?<=\*)\*{{0,2}}+(?![\d*])"  # emphasis
     r"|(?<=_)(?<![^\W_]_)(?<!__)_?(?=[^\W_]|[*“\"])|(?<=[^\s_]_)_?(?!\w)"
-    r"|(?<=\[)(?:\^[^\]\s]{1,40}+\]|(?=[^\[\]]{1,400}+\][(\[](?!\w{1,3}\))(?:[\w+.-]*+[:/#]|[^\s\])]++\])))"
-    r"|(?<=\])\((?=[\w+.-]*+[:/#])(?:[^\s()]|\([^\s()]{0,200}+\)){1,2000}+(?:\s\"[^\"\n]{0,200}+\")?\)"
+    r"|(?<=\[)\^[^\]\s]{1,40}+\]"  # a footnote's call
+    rf"|(?<=\[)(?=[^\[\]]{{4,400}}+\](?:\({_ADDRESS}|\[))"  # the two ends of a link
+    rf"|(?<=\])\({_ADDRESS}(?:[^\s()]|\([^\s()]{{0,200}}+\)){{1,2000}}+(?:\s\"[^\"\n]{{0,200}}+\")?\)"
+    r"|(?<=[^\[]{4}\])\[[^\[\]\n]{0,60}+\]"
     r"|(?<=<)/?(?:i|em|b|strong|u|cite|span|a|br)\b[^<>\n]{0,500}+>"
-    r"|(?<=\n>)[ >]*+|(?<=\n\s>)|(?<=\n\s\s>)|(?<=\n\s\s\s>)"
+    r"|(?:(?<=\n>)|(?<=\n\s>)|(?<=\n\s\s>)|(?<=\n\s\s\s>))[ >]*+"  # a block quotation's margin
     r"|(?<=&)(?P<entity>\w{2,6}|#\w{2,6});"
-    r"|(?<=\\)(?=[^\w\s]|[_\n]))"
+    r"|(?<=\\)(?=[^\w\s]|[_\n]))"  # an escape
 )
 _SPLIT_WORD = re.compile(r"\xad ?|(?<=[a-z])- (?!and |or |to )(?=[a-z])|(?<=\w)(?P<hyphen>-) (?=[A-Z\d])")
-_MARKUP_SIGNS = ("*", "_", "](", "[^", "</", "\n>", " > ", "&amp;", "&nbsp;", "&sect;", "&#", "\\")
 
 # Thousands are made for one brief, and a named tuple's own constructor is several times slower.
 new_span = cast(Callable[[tuple[int, int]], Span], partial(tuple.__new__, Span))
@@ -36,6 +38,8 @@ _new_field = cast(Callable[[tuple[str, Span, Syntax]], Field], partial(tuple.__n
 
 def plain(written: str) -> str:
     """On one line, without markup, and with the words that a line's end split made whole."""
+    if written.isprintable() and "  " not in written and "- " not in written:
+        return written.strip()
     squeezed = " ".join(written.replace(GAP, "").split())
     if "\xad" in squeezed or "- " in squeezed:
         return _SPLIT_WORD.sub(lambda split: "-" if split["hyphen"] else "", squeezed)
@@ -45,12 +49,11 @@ def plain(written: str) -> str:
 class Prose:
     def __init__(self, document: Document) -> None:
         self.document = document
-        text = document.layout.prose
-        self.text = _MARKUP.sub(_blank, text) if any(sign in text for sign in _MARKUP_SIGNS) else text
+        self.text = _MARKUP.sub(_blank, document.layout.prose)
         self.blocks = document.layout.blocks
         self._starts = [block.span.start for block in self.blocks]
-        self.is_markdown = document.editable and not document.path.lower().endswith(".txt")
-        self._syntax = Syntax.MARKDOWN if self.is_markdown else Syntax.PLAIN
+        is_markdown = document.editable and not document.path.lower().endswith(".txt")
+        self._syntax = Syntax.MARKDOWN if is_markdown else Syntax.PLAIN
 
     def field(self, start: int, end: int, value: str | None = None) -> Field:
         return _new_field((value or plain(self.text[start:end]), new_span((start, end)), self._syntax))

@@ -8,7 +8,10 @@ from checks.readers.printed_text import PAGE_BREAK
 
 _MARK = re.compile(r"[\"“”]")
 _LINE_END_HYPHEN = re.compile(r"(?<=[a-z])(?:-[ \t]*+\n|\xad)\s*+(?=[a-z])")
-_PARTY = r"(?:plaintiff|defendant|petitioner|respondent|appell(?:ant|ee)|government|complaint|witness|counsel|he|she)s?"
+_PARTY = (
+    r"(?:plaintiff|defendant|petitioner|respondent|appell(?:ant|ee)"
+    r"|government|complaint|witness|counsel|he|she)s?"
+)
 _PARTY_SPEAKS = re.compile(
     rf"\b{_PARTY}\b(?:(?!\b(?:must|may|can|need|should)\b)[^“\"]){{0,60}}?"
     r"\b(?:allege[sd]|argue[sd]|assert(?:s|ed)|aver(?:s|red)|claim(?:s|ed)\s+that|contend(?:s|ed)|admit(?:s|ted)"
@@ -25,8 +28,8 @@ _OTHER_VOICE = re.compile(
 
 
 def quoted_stretches(text: str, start: int, end: int) -> list[Span] | None:
-    """What the outermost quotation marks enclose. None if the marks do not pair, for then none can be trusted."""
-    found = []
+    """What the outermost quotation marks enclose. None if one is left open."""
+    found: list[Span] = []
     opened: list[int] = []
     for mark in _MARK.finditer(text, start, end):
         position = mark.start()

@@ -18,7 +18,10 @@ _ABBREVIATION = (
 )
 # The early reporter in `5 U.S. (1 Cranch) 137`, or the publisher in `64 T.C.M. (CCH) 1`.
 _ASIDE = r"(?:\s*+\((?:\d\d?\s++)?[A-Z][A-Za-z.&\s]{1,20}+\))?"
-_PAGE = rf"(?:(?<=¶\s)\d{{1,3}}+,\d{{3}}|\d{{1,9}}+(?:-?[UB]\b|\s?[(\[][UA][)\]])?|[A-Z]\d{{2,4}}+|_{{2,9}}+|{DASH}{{2,4}}+)(?![^\W_])"
+_PAGE = (
+    rf"(?:(?<=¶\s)\d{{1,3}}+,\d{{3}}|\d{{1,9}}+(?:-?[UB]\b|\s?[(\[][UA][)\]])?"
+    rf"|[A-Z]\d{{2,4}}+|_{{2,9}}+|{DASH}{{2,4}}+)(?![^\W_])"
+)
 _AFTER_THE_VOLUME = (
     rf"(?:\s++|(?=F\.\s?[2-4S]|U\.\s?S\.|S\.\s?Ct))(?P<reporter>{_ABBREVIATION})(?=(?P<aside>{_ASIDE})\s*+,?\s*+"
     rf"(?:(?:¶\s)?(?P<page>{_PAGE})|(?P<at>at)\s++[\d*¶p_]|(?P<section>{SECTION_WORD}|\d)|(?P<no_page>\()))"
@@ -26,14 +29,15 @@ _AFTER_THE_VOLUME = (
 VOLUME_LED = re.compile(
     rf"(?P<volume>[0-9](?<![\w$§][0-9])(?<![0-9][.:/–-][0-9])[0-9]{{0,3}}+)(?:,(?=\s++(?:U\.|United)))?{_AFTER_THE_VOLUME}"
 )
-HYPHENATED = re.compile(  # 2004-Ohio-1234
-    r"[-–](?<=(?P<volume>[12]\d{3}).)(?P<reporter>Ohio|NM[A-Z]{2,4}|NC[A-Z]{2,3})[-–]\s?(?P<page>\d{1,6}+)"
+_AFTER_A_HYPHEN = (
+    r"(?<=(?P<volume>[12]\d{3}).)(?P<reporter>Ohio|NM[A-Z]{2,4}|NC[A-Z]{2,3})[-–]\s?(?P<page>\d{1,6}+)"
 )
+HYPHENATED = [re.compile(hyphen + _AFTER_A_HYPHEN) for hyphen in "-–"]  # 2004-Ohio-1234
 TAX_COURT = re.compile(  # T.C. Memo. 2000-40
     rf"(?P<reporter>T\.\s?C\.\s++(?:Memo\.?|Summ(?:ary|\.)\s++Op(?:inion|\.)))\s*+(?P<volume>\d{{4}}){DASH}(?P<page>\d{{1,4}}+)"
 )
 _PARALLEL = re.compile(rf"\s*+[,;]?\s*+(?P<open>[\[(])?(?P<volume>\d{{1,4}}+){_AFTER_THE_VOLUME}")
-_HYPHENATED_PARALLEL = re.compile(rf"\s*+,\s*+\d{{4}}{HYPHENATED.pattern}")
+_HYPHENATED_PARALLEL = re.compile(rf"\s*+,\s*+\d{{4}}[-–]{_AFTER_A_HYPHEN}")
 
 _NUMBER = r"\*{0,4}+(?:\d\d,\d{3}\b|\d{1,6}+)"
 _NOTE = rf"(?:,?\s*+(?:(?:&|and)\s++)?(?:nn?|fns?)\.\s*+\d{{1,3}}+(?:{DASH}\d{{1,3}}+)?)?"
@@ -45,15 +49,15 @@ _PIN = re.compile(
     rf"(?P<pin>{_ONE_PIN}(?:\s*+,\s*+{_CLOSED_PIN}){{0,12}}+)"
 )
 
-_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}+\.?"
+MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}+\.?"
 _YEAR = r"(?P<year>(?:1[6-9]|[2-9]\d)\d\d)"
 COURT_AND_YEAR = (
-    r"[(\[]\s*+(?P<court>(?:[A-Z]|\d\d?+(?!\d))"
+    r"[(\[]\s*+(?!Nos?\.)(?P<court>(?:[A-Z]|\d\d?+(?!\d))"
     r"(?:[A-Za-z.,'’&\s—–-]|\d\d?+(?!\d)|\([A-Za-z.\s]{1,12}+\)|\[[\w.\s]{1,20}+\]){0,70}?)??"
-    rf"[\s,]*+(?:(?:decided\s|filed\s)?{_MONTH}\s*+(?:\d\d?+,?\s*+)?)?{_YEAR}"
+    rf"[\s,]*+(?:(?:decided\s|filed\s)?{MONTH}\s*+(?:\d\d?+,?\s*+)?)?{_YEAR}"
     r"(?:[,;]\s*+[A-Za-z][^()\[\]]{0,70}+)?\s*+[)\]]"
 )
-_COURT_AND_YEAR = re.compile(rf"\s*+,?\s*+{COURT_AND_YEAR}")
+_COURT_AND_YEAR = re.compile(rf"\s*+,?\s*+(?:\(No\.\s*+[\d,]++[a-z]?\)\s*+)?+{COURT_AND_YEAR}")
 _COURT_ALONE = re.compile(r"\s*+[(\[](?P<court>[A-Z\d][\w.\s]{1,24}+)[)\]]")
 _PROSE_WORD = re.compile(r"\b(?!of|for|the|and|en|banc|per|curiam)[a-z]{3,}\b(?!\.)")
 

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypedDict
 
 from checks.model.citations import Claim
 from checks.model.documents import Document
-from checks.model.legal import Form, LegalCitation, Reference
+from checks.model.legal import CaseCitation, Form, LegalCitation, Reference
 from checks.model.spans import Field, Span
 from checks.readers.legal.names import Name
 from checks.readers.legal.parentheticals import parentheticals_at
@@ -35,8 +35,10 @@ class Scanner(Prose):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.end = 0  # of the last citation found
+        self.last_case: CaseCitation | None = None  # outside any parenthetical
         self.is_legal = False  # some citation is unmistakable, so the fainter ones are citations too
         self.citations: list[LegalCitation] = []
+        self._find_claims = self._claims_of  # bound once, for every citation
         self._claims: dict[LegalCitation, Claim] | None = None
 
     def basics(self, span: Span) -> Basics:
@@ -46,7 +48,7 @@ class Scanner(Prose):
             "span": span,
             "text": plain(self.text[start:end]),
             "parentheticals": parentheticals_at(self.text, end),
-            "find_claims": self._claims_of,
+            "find_claims": self._find_claims,
         }
 
     def _claims_of(self, citation: LegalCitation) -> tuple[Claim, ...]:

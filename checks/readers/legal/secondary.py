@@ -26,11 +26,11 @@ REPORT = re.compile(
     r"(?:,\s++\d++\w\w?\s++Cong\.,\s++\d\w\w?\s++Sess\.(?:,?\s++[\d–-]++)?)?"
 )
 _CHAMBER = re.compile(r"(?<![\w.])(?:H\.\s?R\.|S\.|H\.)\s*+(?:Conf\.\s*+)?\Z")
-# A treatise is known by its section and its edition: 5 Wright & Miller, Federal Practice § 1216 (3d ed. 2004).
+# Known by its section and its edition: 5 Wright & Miller, Federal Practice § 1216 (3d ed. 2004).
 _TREATISE_SECTION = re.compile(rf"{_SECTION}(?={_PAGES}{_DATE})")
 _TREATISE = re.compile(
     r"(?<![\w.])(?:(?P<volume>\d\d?[A-D]?)\s++)?(?!(?:See|Cf|In|Accord|But|Under|Compare)\b)"
-    rf"(?P<work>(?:(?:[A-Z][\w.'’-]*+|[23]d)[\s,]++(?:(?:&|of|and|the|on|et\sal\.,?)\s++)*+){{0,14}}[A-Z][\w.'’-]*+),?\s*+\Z"
+    r"(?P<work>(?:(?:[A-Z][\w.'’-]*+|[23]d)[\s,]++(?:(?:&|of|and|the|on|et\sal\.,?)\s++)*+){0,14}[A-Z][\w.'’-]*+),?\s*+\Z"
 )
 _NAMES_AUTHORS = re.compile(r"[a-z.], [A-Z]|['’]s | on |Am\. ?Jur|C\.J\.S")
 _ANY_SECTION = re.compile(_SECTION)

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from checks.model.documents import BlockKind
 from checks.model.legal import CaseCitation, Form, LegalCitation, Medium, ProvisionCitation, Reference
@@ -28,6 +28,7 @@ _COMMA = re.compile(r"[\s,]*+")
 _OTHER_SOURCE = re.compile(
     r"[\d¶](?:(?<=\bat\s\d)|(?<=¶)|(?<=[A-Za-z]\.\s\d)(?<![a-z]{5}\.\s\d)|\d{0,3}+[a-z]?\s?[.)]\)|\d{3}\))"
 )
+_LONGEST_MEMORY = 100_000  # characters that a `supra` may look back
 _LONGEST_OPINION = 300  # pages
 _COMMON_PARTIES = frozenset(
     {"united", "states", "state", "people", "commonwealth", "inc", "co", "corp", "re", "v"}
@@ -86,7 +87,9 @@ class Resolver:
             block = scanner.block_at(item.span.start) if has_notes else None
             thread = block is not None and block.kind is BlockKind.FOOTNOTE
             citation: LegalCitation | None
-            if not isinstance(item, Mention):
+            if isinstance(item, CaseCitation) and len(item.parties) < 2:
+                citation = self._repeated(item)
+            elif not isinstance(item, Mention):
                 citation = item
             elif item.form is Form.ID:
                 citation = self._id(item, previous.get(thread), last_case.get(thread), is_first=not previous)
@@ -98,7 +101,7 @@ class Resolver:
             if start < reach:
                 continue  # inside another citation's parenthetical
             is_history = start - reach < 80 and SUBSEQUENT_HISTORY.fullmatch(scanner.text, reach, start)
-            reach = end + len(citation.parentheticals) if citation else end
+            reach = citation.reach if citation else end
             if is_history and thread in previous:
                 citation = previous[thread][0]
             previous[thread] = citation, reach
@@ -134,7 +137,7 @@ class Resolver:
             reference = _reference_holding(case.full, mention.pin_cite)
             # A low page number fits the record as well as it fits a case that starts near page 1.
             is_telling = (
-                reference and reference.page and len(reference.page.value) > 2 and reference.pin_pages
+                reference and reference.page and len(reference.page.value) > 2 and reference.first_pin_page
             )
             return (
                 self._case(mention, case.full, reference)
@@ -155,6 +158,21 @@ class Resolver:
             if isinstance(citation, ProvisionCitation):
                 return replace(citation, subdivision=mention.subdivision, further_sections=(), is_part=False)
         return citation
+
+    def _repeated(self, case: CaseCitation) -> CaseCitation:
+        """`Jones, 2017 WL 93673, at *2` is a short form where the document has the whole name too."""
+        first = case.references[0] if case.references else None
+        if not first or not first.page:
+            return case
+        named, _ = self._by_volume[first.volume.value, first.reporter.value][first.page.value]
+        if len(named.parties) < 2 or not named.name:
+            return case
+        if case.name and not _name_words(case.name.value) <= _name_words(named.name.value):
+            return case
+        for own, full in ((case.year, named.year), (case.court, named.court)):
+            if own and own != first.volume and own.value != (full and full.value):
+                return case
+        return replace(case, form=Form.SHORT, authority=named)
 
     def _short(self, mention: Mention) -> CaseCitation:
         own = mention.references[0]
@@ -186,19 +204,18 @@ class Resolver:
         for case in named:
             if mention.pin_cite and (reference := _reference_holding(case, mention.pin_cite)):
                 return self._case(mention, case, reference)
-        # Most other names are books and articles, which we do not read.
-        is_note = _NOTE.search(mention.span.of(self._scanner.text), 0, 14)
-        never_named = words and all(
-            self._first_uses.get(word, 0) >= mention.name.whole.span.start for word in words
-        )
-        if not named and never_named and (mention.name.is_caption or mention.pin_cite and not is_note):
-            return self._case(mention, None, None)
-        return None
+        return self._case(mention, None, None) if not named and self._is_never_cited(mention) else None
 
-    @cached_property
-    def _first_uses(self) -> dict[str, int]:
-        capitalised = reversed(list(re.finditer(r"[A-Z]\w+", self._scanner.text)))
-        return {match[0].lower(): match.start() for match in capitalised}
+    def _is_never_cited(self, mention: Mention) -> bool:
+        """Most names that match no case are those of books and articles, which we do not read."""
+        assert mention.name
+        text, name = self._scanner.text, mention.name.whole
+        is_page = mention.pin_cite and not _NOTE.search(text, mention.span.start, mention.span.start + 14)
+        if not (mention.name.is_caption or is_page):
+            return False
+        words = [word for word in re.findall(r"[A-Z]\w+", name.value) if word.lower() not in _COMMON_PARTIES]
+        earlier = max(0, name.span.start - _LONGEST_MEMORY), name.span.start
+        return bool(words) and all(text.rfind(word, *earlier) < 0 for word in words)
 
     def _names(self, mention: Mention, case: CaseCitation) -> bool:
         if not mention.name or not case.name:
@@ -235,8 +252,8 @@ def _first_page(reference: Reference) -> int:
 
 def _holds(full: Reference, pinned: Reference) -> bool:
     """Whether a pin cite can lie inside the case."""
-    pages, first = pinned.pin_pages, _first_page(full)
-    return not pages or not first or first <= pages[0].start <= first + _LONGEST_OPINION
+    page, first = pinned.first_pin_page, _first_page(full)
+    return page is None or not first or first <= page <= first + _LONGEST_OPINION
 
 
 def _reference_holding(case: CaseCitation, pin: Field) -> Reference | None:

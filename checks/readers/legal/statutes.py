@@ -12,9 +12,13 @@ from checks.readers.legal.scanner import Scanner
 from checks.readers.legal.vocabulary import Publication, code_named, states
 
 # A dot or a hyphen belongs to the section only if more follows: 2000e-2, 240.10b-5, 2A:15-5, 5/2-615.
-_NUMBER = rf"\d{{1,6}}+[A-Za-z]{{0,4}}+\d{{0,2}}+(?:(?:[.:/]|{DASH}\n?)\d{{1,6}}+[A-Za-z]{{0,3}}+|-[A-Za-z]\b){{0,5}}+"
+_NUMBER = (
+    rf"\d{{1,6}}+[A-Za-z]{{0,4}}+\d{{0,2}}+"
+    rf"(?:(?:[.:/]|{DASH}\n?)\d{{1,6}}+[A-Za-z]{{0,3}}+|-[A-Za-z]\b){{0,5}}+"
+)
 SUBDIVISION = r"(?P<subdivision>(?:\s?\((?!\d{4})(?:\d{1,3}|[A-Za-z]{1,2}|[ivxIVX]{1,5})\)){1,8}+)?"
-SECTION = rf"(?P<section>{_NUMBER})(?:,\s++subds?\.)?{SUBDIVISION}"
+_OF_THE_TREASURY = r"(?:(?:\(\w{1,3}\)){1,3}+-\d{1,3}+T?)?"  # 1.401(k)-1
+SECTION = rf"(?P<section>{_NUMBER}{_OF_THE_TREASURY})(?:,\s++subds?\.)?{SUBDIVISION}"
 _SECTION = re.compile(rf"\s*+,?\s*+(?P<word>{SECTION_WORD})?\s*+{SECTION}")
 _PAGE_WITH_COMMA = re.compile(r"\s*+(?P<word>)(?P<section>\d{1,3},\d{3}\b)(?P<subdivision>)")
 _FURTHER = re.compile(rf"(?:,\s*+(?:and\s++)?|\s++(?:and|&)\s++){SECTION}(?=\s*+(?:[.,;:)(]|\Z|and\s|et\s))")
@@ -25,7 +29,8 @@ _TAIL = re.compile(
 )
 _PUBLISHED_BY_PAGE = ("Stat.", "Fed. Reg.")
 _TITLE_COMES_FIRST = re.compile(
-    r"U\.S\.C|C\.F\.R|ILCS|Ill\.|Pa\.|P\.S|Del\. C\.|L\.P\.R|M\.R\.S|V\.S\.A|O\.S|Okla|NYCRR|C\.M\.R|CCR|Guam|V\.I"
+    r"U\.S\.C|C\.F\.R|ILCS|Ill\.|Pa\.|P\.S|Del\. C\.|L\.P\.R|M\.R\.S|V\.S\.A"
+    r"|O\.S|Okla|NYCRR|C\.M\.R|CCR|Guam|V\.I"
     r"|.*(?:Admin|Code R)"
 )
 _TITLE_WORD = re.compile(r"Title\s++\Z")
@@ -47,9 +52,11 @@ _CAPITAL = re.compile(r"[A-Z](?<![\w.][A-Z])")
 _NAMES_A_CODE = re.compile(r"\b(?:Codes?|Laws?|Stats?\.|Statutes|Regs?\.)")
 _CITED_WITHOUT_ITS_STATE = re.compile(
     r"(?:(?:Bus|Civ|Corp|Ed|Evid|Fam|Fin|Gov|Ins|Lab|Pen|Prob|Veh|Welf|Health|Pub|Rev)\b[\w.&' ]{0,24} Code"
-    r"|(?:Civil|Penal|Evidence|Labor|Government|Vehicle|Family|Probate|Internal Revenue|Business and Professions) Code"
+    r"|(?:Civil|Penal|Evidence|Labor|Government|Vehicle|Family|Probate"
+    r"|Internal Revenue|Business and Professions) Code"
     r"|Code (?:Civ\. Proc\.|of Civil Procedure)"
-    r"|(?:Penal|Executive|Labor|General \w+|Insurance|Judiciary|Education|Civil Service|Criminal Procedure|Domestic Relations|Vehicle and Traffic) Law)"
+    r"|(?:Penal|Executive|Labor|General \w+|Insurance|Judiciary|Education|Civil Service"
+    r"|Criminal Procedure|Domestic Relations|Vehicle and Traffic) Law)"
 )
 
 
@@ -83,8 +90,8 @@ def provision_before(scanner: Scanner, sign: re.Match[str]) -> ProvisionCitation
     """A code that is named before a section sign: `Cal. Civ. Code § 1714`, `Del. Code Ann. tit. 8, § 102`."""
     text, end = scanner.text, sign.start()
     floor = max(scanner.floor(end, scanner.end), end - 110)
-    last = text[floor:end].rstrip()[-1:]
-    if not last or last not in ".,sewLRSAGC0123456789" or not (section := _SECTION.match(text, end)):
+    last = text[floor:end].rsplit(None, 1)[-1:]
+    if not last or (last[0].islower() and last[0][0].isalpha()) or not (section := _SECTION.match(text, end)):
         return None
     for word in _CAPITAL.finditer(text, floor, end):
         named = _CODE_AND_DIVISION.match(text, word.start(), end)
@@ -139,7 +146,7 @@ def _provision(
 ) -> ProvisionCitation:
     text, end = scanner.text, section.end()
     word = (section["word"] or "").lower().rstrip(". ")
-    further = []
+    further: list[Field] = []
     if word.count("§") == 2 or word.endswith("s"):
         while len(further) < 40 and (another := _FURTHER.match(text, end)):
             further.append(section_of(scanner, another))

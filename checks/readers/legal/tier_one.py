@@ -58,7 +58,8 @@ def faults_of(
     faults = [fault for reference in references if (fault := pin_cite_fault(reference, reference.page))]
     if not has_page:
         message = (
-            f"{first.volume.value} {first.reporter.value} has no page. Add the page on which the case starts."
+            f"{first.volume.value} {first.reporter.value} has no page or number after it. "
+            f"Add the one that is missing."
         )
         faults.append(Fault(_INVALID, first.span, message))
     written = prose.text[first.reporter.span.start : first.reporter.span.end]
@@ -70,16 +71,11 @@ def faults_of(
 
 
 def pin_cite_fault(reference: Reference, page: Field | None) -> Fault | None:
-    pin = reference.pin_cite
-    if not pin or not page or not page.value.isdigit():
-        return None
-    if pin.value.isdigit() and int(pin.value) >= int(page.value):
-        return None
-    pages = reference.pin_pages
-    if not pages or pages[0].start >= int(page.value):
+    pin, pinned = reference.pin_cite, reference.first_pin_page
+    if not pin or pinned is None or not page or not page.value.isdecimal() or pinned >= int(page.value):
         return None
     message = (
-        f"The pin cite, page {pages[0].start}, comes before the case's first page, {page.value}. "
+        f"The pin cite, page {pinned}, comes before the case's first page, {page.value}. "
         "One of the two is wrong: check both against the reporter."
     )
     return Fault(_INVALID, pin.span, message)
@@ -88,7 +84,7 @@ def pin_cite_fault(reference: Reference, page: Field | None) -> Fault | None:
 def _unknown_reporter(reference: Reference, year: Field | None) -> Fault:
     written = reference.reporter.value
     number, series = series_of(written)
-    if len(series) < 2 and not (series and series[0].name == "U.S."):
+    if len(series) < 2 and not (series and series[0].name in ("U.S.", "S. Ct.")):
         message = (
             f'"{written}" is not a reporter that we know. Check the abbreviation, and that the case exists.'
         )
@@ -98,7 +94,7 @@ def _unknown_reporter(reference: Reference, year: Field | None) -> Fault:
     if may_be_new or series[0].scope == "specialty":
         message = f'We know {known}, but no "{written}". Unless that series is new, check the citation.'
         return Fault(_AMBIGUOUS, reference.reporter.span, message)
-    message = f'There is no reporter "{written}", only {known}. Check the series, and that the case exists.'
+    message = f'There is no reporter "{written}", only {known}: check the series, and that the case exists.'
     return Fault(_INVALID, reference.reporter.span, message)
 
 

@@ -23,7 +23,8 @@ _MORE_REPORTERS = {
 }
 _MORE_CODES = {
     Kind.STATUTE: "Stat.|Rev. Stat.|Revised Statutes|I.R.C.|U.C.C.|U.S.C. App.|A.R.S.|C.R.S.|CPLR|CPL|Del. C."
-    "|G.L.|M.G.L.|Gen. Laws|ILCS|K.S.A.|KRS|L.P.R.A.|M.R.S.|M.R.S.A.|MCL|M.C.L.A.|N.C.G.S.|N.J.S.A.|NRS|O.C.G.A."
+    "|G.L.|M.G.L.|Gen. Laws|ILCS|K.S.A.|KRS|L.P.R.A.|M.R.S.|M.R.S.A.|MCL|M.C.L.A."
+    "|N.C.G.S.|N.J.S.A.|NRS|O.C.G.A."
     "|ORS|O.S.|P.S.|Pa. C.S.|Pa. C.S.A.|R.C.|O.R.C.|RCW|RSA|RSMo|T.C.A.|V.S.A.|La. R.S.|Ill. Rev. Stat."
     "|Ohio Rev. Code|Va. Code|Utah Code|Ga. Code|Pa. Stat. Ann.|Pa. Cons. Stat. Ann.|Model Penal Code",
     Kind.REGULATION: "Fed. Reg.|U.S.S.G.|NYCRR|N.J.A.C.|C.M.R.|COMAR|WAC|OAR|CCR",
@@ -163,11 +164,12 @@ def states() -> dict[str, str]:
 def name_abbreviations() -> frozenset[str]:
     """The abbreviated words of case names, in lower case and without the full stop."""
     more = (
-        "acc accid adj admr agcy amer apts assn assur atty aut bancorp bapt bene bev bk bur cab cem chi cia cir "
-        "cmtys comms commr cond conf cons const contl cos dept dr elev eng engr ent entmt envt esq est fac fam "
-        "fla ft furn gov govt hon hwy ill indust inds intl invest jr lib lit loc ltda mag man mar mat mem mer "
-        "messrs mgt min mr mrs ms mt natl nav neb off okl ore pen penn pet petro phil phila plc pol ref reg "
-        "rep rev rwy sec secy sen ser sr stat ste sup super supt surg term ter terr tex trans treas vet veh wm"
+        "acc accid adj admr agcy amer apts assn assur atty aut bancorp bapt bene bev bk bur cab cem chi "
+        "cia cir cmtys comms commr cond conf cons const contl cos dept dr elev eng engr ent entmt envt "
+        "esq est fac fam fla ft furn gov govt hon hwy ill indust inds intl invest jr lib lit loc ltda mag "
+        "man mar mat mem mer messrs mgt min mr mrs ms mt natl nav neb off okl ore pen penn pet petro phil "
+        "phila plc pol ref reg rep rev rwy sec secy sen ser sr stat ste sup super supt surg term ter terr "
+        "tex trans treas vet veh wm"
     )
     known = [*data_file("reporters_db", "case_name_abbreviations.json"), *states(), *more.split()]
     return frozenset(word.lower().rstrip(".") for word in known)

@@ -64,7 +64,7 @@ def dangling_short_form(citation: CaseCitation, context: Context) -> Iterator[Pr
         message = "Nothing is cited before this, so it refers to nothing. Cite the authority in full."
     elif citation.references:
         volume = f"{citation.references[0].volume.value} {citation.references[0].reporter.value}"
-        message = f"No case that this document cites in full holds this page of {volume}. "
+        message = f"This document has no full citation to a case in {volume} that holds this page. "
         message += "Cite the case in full once, or check the volume and the page."
     else:
         name = citation.name.value if citation.name else "This authority"

@@ -17,8 +17,10 @@ _RULES = {
     "Fed. R. Civ. P.": "1-87",
     "Fed. R. Crim. P.": "1-62",
     "Fed. R. App. P.": "1-48",
-    "Fed. R. Evid.": "101-107 201 301-302 401-415 501-502 601-615 701-707 801-807 901-903 1001-1008 1101-1103",
-    "Fed. R. Bankr. P.": "1001-1021 2001-2020 3001-3022 4001-4008 5001-5012 6001-6011 7001-7087 8001-8028 9001-9038",
+    "Fed. R. Evid.": "101-107 201 301-302 401-415 501-502 601-615 701-707 801-807 "
+    "901-903 1001-1008 1101-1103",
+    "Fed. R. Bankr. P.": "1001-1021 2001-2020 3001-3022 4001-4008 5001-5012 6001-6011 "
+    "7001-7087 8001-8028 9001-9038",
 }
 _ROMAN = {"I": 1, "V": 5, "X": 10, "L": 50}
 _CONSTITUTION = {"article": 7, "amendment": 27}
@@ -61,8 +63,8 @@ def unknown_provision(citation: ProvisionCitation, context: Context) -> Iterator
 
 def _unknown_division(name: str, number: Field | None) -> Iterator[Problem]:
     if number and not 1 <= _whole_number(number.value) <= _CONSTITUTION[name]:
-        message = f"The Constitution has no {name} {number.value}: there are {_CONSTITUTION[name]}. Check the number."
-        yield Problem(number.span, message)
+        message = f"The Constitution has no {name} {number.value}: there are {_CONSTITUTION[name]}."
+        yield Problem(number.span, f"{message} Check the number.")
 
 
 @cache

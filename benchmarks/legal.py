@@ -1,0 +1,110 @@
+"""Legal extraction against eyecite: speed, growth, and how many of its citations we find."""
+
+import logging
+import sys
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from benchmarks.harness import CITEWARDEN, Missing, Row, corpora, seconds, slow_down, speed_up
+from checks.model.citations import Citation
+from checks.model.documents import Document, SourceFile
+from checks.model.legal import CaseCitation, SecondaryCitation
+from checks.readers.legal import with_legal_citations
+from checks.readers.printed_text import layout_of
+from checks.text.decoding import decode
+from checks.text.wording import squeeze
+
+_EYECITE = """
+import logging, pathlib, sys
+from eyecite import get_citations
+logging.disable()
+for path in pathlib.Path(sys.argv[1]).iterdir():
+    get_citations(" ".join(path.read_text(errors="replace").split()))
+"""
+
+
+def measure() -> Iterator[Row]:
+    texts = [decode(path.read_bytes()).text for path in sorted((corpora() / "legal/opinions").glob("*/*"))]
+    yield from _beside_eyecite(texts)
+
+    megabyte = "\n\n".join(texts[::5])[:1_000_000]
+    small, large = _best_of(lambda: _extract(megabyte)), _best_of(lambda: _extract(megabyte * 10))
+    yield slow_down("Extract legal citations from one 10 MB document", large, "1 MB", small, 12)
+
+    with tempfile.TemporaryDirectory() as folder:
+        for number, text in enumerate(texts[::3]):
+            Path(folder, f"{number}.txt").write_text(text, encoding="utf-8")
+        size = sum(map(len, texts[::3])) / 1e6
+        ours = seconds([CITEWARDEN, "check", "--offline", "."], cwd=Path(folder))
+        theirs = seconds([sys.executable, "-c", _EYECITE, folder], runs=1, exit_codes=[0])
+        yield speed_up(
+            f"`check --offline` on {size:.1f} MB of opinions, whole process", ours, "eyecite", theirs, 20
+        )
+
+
+def _beside_eyecite(texts: Sequence[str]) -> Iterator[Row]:
+    try:
+        from eyecite import get_citations
+        from eyecite.models import FullCaseCitation
+    except ImportError:
+        raise Missing("eyecite is not installed") from None
+    logging.getLogger("eyecite").setLevel(logging.CRITICAL)
+
+    theirs = 0.0
+    total: Counter[bool] = Counter()
+    missed: Counter[bool] = Counter()
+    for text in texts:
+        normalised = squeeze(text)
+        started = time.process_time()
+        found = get_citations(normalised)
+        theirs += time.process_time() - started
+        available = Counter(_volumes_and_pages(_extract(text)))
+        for citation in found:
+            if isinstance(citation, FullCaseCitation):
+                key = citation.groups.get("volume"), citation.groups.get("page")
+                is_running_head = normalised.endswith("Cite as: ", 0, citation.span()[0])
+                available[key] -= 1
+                total[is_running_head] += 1
+                missed[is_running_head] += available[key] < 0
+
+    work = f"Extract legal citations from {sum(map(len, texts)) / 1e6:.1f} MB of opinions"
+    yield speed_up(work, _best_of(lambda: sum(len(_extract(text)) for text in texts)), "eyecite", theirs, 50)
+    with_claims = _best_of(lambda: sum(len(cited.claims) for text in texts for cited in _extract(text)))
+    yield speed_up("The same, with claims and quotations", with_claims, "eyecite", theirs, 2)
+    share = 1 - missed[False] / total[False]
+    compared = f"eyecite {total[False]:,}, besides {total[True]} running heads"
+    yield Row(
+        "Full case citations found",
+        f"{total[False] - missed[False]:,}",
+        compared,
+        f"{share:.2%}",
+        "≥ 99.5%",
+        share >= 0.995,
+    )
+
+
+def _extract(text: str) -> Sequence[Citation]:
+    document = Document(path="opinion.txt", text=text, lay_out=lambda: layout_of(text))
+    return with_legal_citations(document, SourceFile(document.path, b"")).citations
+
+
+def _volumes_and_pages(citations: Sequence[Citation]) -> Iterator[tuple[str | None, str | None]]:
+    for citation in citations:
+        if isinstance(citation, CaseCitation) and citation.form in ("full", "short"):
+            for reference in citation.references:
+                if reference.page or citation.form == "full":
+                    yield reference.volume.value, reference.page.value if reference.page else None
+        elif isinstance(citation, SecondaryCitation) and citation.volume and citation.page:
+            yield citation.volume.value, citation.page.value  # eyecite takes A.L.R. for a reporter
+
+
+def _best_of(work: Callable[[], object], runs: int = 3) -> float:
+    times = []
+    for _ in range(runs):
+        started = time.process_time()
+        work()
+        times.append(time.process_time() - started)
+    return min(times)

@@ -1,0 +1,308 @@
+import random
+
+import pytest
+
+from checks.model.documents import SourceFile
+from checks.readers import read_document
+
+IQBAL = "Ashcroft v. Iqbal, 556 U.S. 662 (2009)"
+
+
+def cited(project, text, name="brief.md"):
+    return project.write({name: text}).check().citations
+
+
+def parts(citation):
+    return {name: value for name, value in citation["components"].items() if value}
+
+
+def case(parties, reference, **more):
+    volume, *reporter, page = reference.split()
+    return {
+        "parties": parties.split(" v. "),
+        "volume": volume,
+        "reporter": " ".join(reporter),
+        "page": page,
+        **more,
+    }
+
+
+@pytest.mark.parametrize("name", ["brief.md", "brief.txt"])
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "Smith v. Jones, 347 U.S. 999 (1954). Compare Brown v. Board of Education, 347 U.S. 483 (1954).",
+            [
+                case("Smith v. Jones", "347 U.S. 999", court="U.S.", year=1954),
+                case("Brown v. Board of Education", "347 U.S. 483", court="U.S.", year=1954),
+            ],
+        ),
+        (
+            "Terry v. Ohio, 392 U.S. 1, is old. Katz v. Doe, 100 F.3d 200 (9th Cir. 1996).",
+            [
+                case("Terry v. Ohio", "392 U.S. 1", court="U.S."),
+                case("Katz v. Doe", "100 F.3d 200", court="9th Cir.", year=1996),
+            ],
+        ),
+        (
+            "See *Ashcroft v. Iqbal*, 556\xa0U.S.\xa0662 (2009)",
+            [case("Ashcroft v. Iqbal", "556 U.S. 662", court="U.S.", year=2009)],
+        ),
+        (
+            "It was settled. 288 U. S.\n344",
+            [{"volume": "288", "reporter": "U.S.", "page": "344", "court": "U.S."}],
+        ),
+        (
+            "Lee County School Dist. No. 1 v. Gardner, 263 F.Supp. 26 (SC 1967)",
+            [case("Lee County School Dist. No. 1 v. Gardner", "263 F. Supp. 26", court="SC", year=1967)],
+        ),
+        (
+            "Solomon v State of New York, 146 AD2d 439, 440 [1st Dept 1989]",
+            [
+                case(
+                    "Solomon v. State of New York",
+                    "146 A.D.2d 439",
+                    court="1st Dept",
+                    year=1989,
+                    pinCite="440",
+                )
+            ],
+        ),
+        (
+            "Doe v. Roe, 12 F.5th 34 (2d Cir. 2024)",
+            [case("Doe v. Roe", "12 F.5th 34", court="2d Cir.", year=2024)],
+        ),
+        (
+            "(People v. Doe (2001) 25 Cal.4th 100, 105 [18 P.3d 2].)",
+            [
+                case("People v. Doe", "25 Cal. 4th 100", year=2001, pinCite="105")
+                | {"parallel": [{"volume": "18", "reporter": "P.3d", "page": "2"}]}
+            ],
+        ),
+        (
+            "Doe v. Roe, No. 1:19-cv-1234, 2020 WL 1234567, at *3 (S.D.N.Y. Jan. 3, 2020)",
+            [
+                case(
+                    "Doe v. Roe",
+                    "2020 WL 1234567",
+                    court="S.D.N.Y.",
+                    year=2020,
+                    pinCite="*3",
+                    docket="1:19-cv-1234",
+                )
+            ],
+        ),
+        (
+            "Doe v. Roe, No. 11-445 (W.D. Pa. July 10, 2012)",
+            [{"parties": ["Doe", "Roe"], "court": "W.D. Pa.", "year": 2012, "docket": "11-445"}],
+        ),
+        (
+            "People v. Doe, 2013 IL App (1st) 111279-U, ¶ 14",
+            [case("People v. Doe", "2013 IL App (1st) 111279-U", year=2013, pinCite="¶ 14")],
+        ),
+        ("State v. Doe, 2004-Ohio-1234", [case("State v. Doe", "2004 Ohio 1234", year=2004)]),
+        (
+            "Doe v. Commissioner, T.C. Memo. 2000-40",
+            [case("Doe v. Commissioner", "2000 T.C. Memo. 40", year=2000)],
+        ),
+        (
+            "Marbury v. Madison, 5 U.S. (1 Cranch) 137 (1803)",
+            [case("Marbury v. Madison", "5 U.S. 137", court="U.S.", year=1803)],
+        ),
+        (
+            "Doe v. Roe, 123 S.W.3d 456 (Tex. App.—Dallas 2003, pet. denied)",
+            [case("Doe v. Roe", "123 S.W.3d 456", court="Tex. App.—Dallas", year=2003)],
+        ),
+    ],
+)
+def test_cases(project, name, text, expected):
+    assert [parts(citation) for citation in cited(project, text, name)] == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "expected"),
+    [
+        ("50 U.S.C. 1701", "statute", "50|U.S.C.|1701"),
+        ("42 U.S.C. § 2000e-2(a)", "statute", "42|U.S.C.|2000e-2|a"),
+        ("Title 18, United States Code, Section 3500", "statute", "18|U.S.C.|3500"),
+        ("17 C.F.R. § 240.10b-5", "regulation", "17|C.F.R.|240.10b-5"),
+        ("29 C.F.R. pt. 1910", "regulation", "29|C.F.R.|1910"),
+        ("26 CFR 1.401(k)-1(a)", "regulation", "26|C.F.R.|1.401(k)-1|a"),
+        ("85 Fed. Reg. 12,345", "regulation", "85|Fed. Reg.|12345"),
+        ("Pub. L. No. 111-148, § 1501, 124 Stat. 119 (2010)", "statute", "Pub. L.|111-148"),
+        ("Del. Code Ann. tit. 8, § 102(b)(7)", "statute", "8|Del. Code Ann.|102|b(7)"),
+        ("N.Y. Gen. Bus. Law § 349", "statute", "N.Y. Gen. Bus. Law|349"),
+        ("Code Civ. Proc., § 425.16, subd. (b)", "statute", "Code Civ. Proc.|425.16|b"),
+        ("735 ILCS 5/2-615", "statute", "735|ILCS|5/2-615"),
+        ("CPLR 3211(a)(7)", "statute", "CPLR|3211|a(7)"),
+        ("Fed. R. Civ. P. 12(b)(6)", "rule", "Federal Rules of Civil Procedure|12|b(6)"),
+        ("Rule 702 of the Federal Rules of Evidence", "rule", "Federal Rules of Evidence|702"),
+        ("Tex. R. Civ. P. 166a(c)", "rule", "Tex. R. Civ. P.|166a|c"),
+        ("U.S. Const. amend. XIV, § 1", "constitution", "U.S. Const.|XIV|1"),
+        ("Cal. Const., art. I, § 28", "constitution", "Cal. Const.|I|28"),
+        ("Restatement (Second) of Torts § 402A", "secondary", "Restatement (Second) of Torts|402A"),
+        ("4 Harv. L. Rev. 193 (1890)", "secondary", "Harv. L. Rev.|4|193|1890"),
+        ("Black's Law Dictionary 712 (11th ed. 2019)", "secondary", "Black's Law Dictionary|712|2019"),
+    ],
+)
+def test_provisions_and_secondary_sources(project, text, kind, expected):
+    [citation] = cited(project, f"That follows from {text}. So it does.")
+    assert (citation["kind"], citation["text"]) == (kind, text)
+    assert "|".join(map(str, parts(citation).values())) == expected
+
+
+@pytest.mark.parametrize(
+    ("lead", "name"),
+    [
+        ("It broke the Act. ", "Bell Atl. Corp. v. Twombly"),
+        ("Under the Fourth Amendment, ", "Mapp v. Ohio"),
+        ("Applying ", "Merrill Lynch, Pierce, Fenner & Smith, Inc. v. Dabit"),
+        ("the rule of ", "Helicopteros Nacionales de Colombia, S. A. v. Hall"),
+        ("ARGUMENT\n", "United States ex rel. Doe v. Sec'y of Health & Human Servs."),
+        ("It is so.\n12 ", "In re Marriage of C.T. and R.T."),
+        ("It is so. ", "303 Creative LLC v. Elenis"),
+        ("See, e.g., ", "eBay Inc. v. MercExchange, L.L.C."),
+    ],
+)
+def test_a_name_is_whole_and_takes_nothing_from_its_sentence(project, lead, name):
+    [citation] = cited(project, f"{lead}{name}, 550 U.S. 544 (2007).", "brief.txt")
+    assert citation["components"]["parties"] == name.split(" v. ")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[Ashcroft v. Iqbal](https://example.com/a_(b)), 556 U.S. 662 (2009)",
+        "[*Ashcroft v. Iqbal*][iqbal], 556 U.S. 662 (2009)",
+        "_Ashcroft v. Iqbal,_ 556&nbsp;U.S. 662 (2009)",
+        "<i>Ashcroft</i> v. <i>Iqbal</i>, **556 U.S. 662** (2009)",
+        "> Ashcroft v.\n> Iqbal, 556\n> U.S. 662 (2009)",
+    ],
+)
+def test_markup_is_not_part_of_a_citation(project, text):
+    assert [citation["text"] for citation in cited(project, text)] == [IQBAL]
+
+
+@pytest.mark.parametrize(
+    "furniture",
+    [
+        "\n\n      -3-\n\n",
+        "\nCase 2:26-cv-00276-MAK Document 12 Filed 01/26/26 Page 4 of 15\n",
+        " *112 ",
+        "\n\n7\n\n",
+    ],
+)
+def test_a_page_break_is_not_part_of_a_citation(project, furniture):
+    text = f"So held in Ashcroft v. Iqbal, 556{furniture}U.S. 662 (2009)."
+    assert [citation["text"] for citation in cited(project, text, "brief.txt")] == [IQBAL]
+
+
+def test_the_line_numbers_of_pleading_paper_are_not_volumes(project):
+    lines = ["the same words again and"] * 10 + ["so held in Ashcroft v. Iqbal, 556", "U.S. 662 (2009)."]
+    text = "".join(f"\n{number} {line}" for number, line in enumerate(lines, 1))
+    assert [citation["text"] for citation in cited(project, text, "brief.txt")] == [IQBAL]
+
+
+@pytest.mark.parametrize(
+    ("short", "pin"),
+    [
+        ("Id. at 678", "678"),
+        ("*Id.*, at 678-79", "678-79"),
+        ("Ibid.", None),
+        ("Iqbal, 556 U.S. at 679", "679"),
+        ("Iqbal, supra, at 680", "680"),
+        ("Iqbal, supra, 556 U.S. at p. 681", "681"),
+    ],
+)
+def test_short_forms_stand_for_their_authority(project, short, pin):
+    text = f"So. {IQBAL} (quoting Bell Atl. Corp. v. Twombly, 550 U.S. 544 (2007)). And so. {short}."
+    components = cited(project, text)[-1]["components"]
+    assert (components["parties"], components["page"]) == (["Ashcroft", "Iqbal"], "662")
+    assert components["pinCite"] == pin
+
+
+def test_id_with_a_section_stays_in_the_same_title(project):
+    components = cited(project, "42 U.S.C. § 1983. Id. § 1988(b).")[-1]["components"]
+    assert (components["title"], components["code"], components["section"]) == ("42", "U.S.C.", "1988")
+
+
+def test_a_short_form_picks_the_right_case_in_a_shared_volume(project):
+    text = f"Pearson v. Doe, 556 U.S. 100 (2009); {IQBAL}. So. 556 U.S. at 120. So. 556 U.S. at 678."
+    assert [citation["components"]["page"] for citation in cited(project, text)[2:]] == ["100", "662"]
+
+
+@pytest.mark.parametrize(
+    "record", ["(Compl. ¶ 12.) It goes on. (Id. ¶ 13.)", "(Mot. at 4.) It goes on. (Id.)", "Id. at 4."]
+)
+def test_an_id_that_points_at_the_record_is_left_alone(project, record):
+    checked = project.write({"brief.md": f"So. {IQBAL}. The papers say more. {record}"}).check()
+    assert (len(checked.citations), checked.findings) == (1, [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "In 2019 U.S. 500 firms failed. The top 10 U.S. 2020 films.",
+        "Python v. Rust, 3 Day 5. Arsenal v. Chelsea, 12 Mar. 2020.",
+        "Pass the user id. Id. 4 is taken. See RFC 9110 § 5.1 and Rule 12(b).",
+        "Final score: Oregon 24 USC 21. Water boils at 212 F. 100 degrees in Celsius.",
+        f"```\n{IQBAL}\n```\n\n`{IQBAL}` <!-- {IQBAL} -->",
+    ],
+)
+def test_text_that_only_resembles_a_citation_is_silent(project, text):
+    checked = project.write({"notes.md": text}).check()
+    assert (checked.citations, checked.findings) == ([], [])
+
+
+def test_neighbours_never_lend_each_other_a_part():
+    rng = random.Random(5)
+    names = ["Doe v. Roe", "Acme Mfg. Co. v. State of Ohio", "In re Example Corp.", "United States v. O'Neal"]
+    joints = [
+        "; ",
+        ". See also ",
+        ". It is so. Cf. ",
+        ", and ",
+        " (same). But see ",
+        ". The Court agreed in ",
+    ]
+    for _ in range(150):
+        text, expected = "", []
+        for _ in range(4):
+            name, volume, year = rng.choice(names), rng.randint(1, 999), rng.choice([None, 1999, 2005])
+            text += (
+                f"{name}, {volume} F.3d 100" + (f" (9th Cir. {year})" if year else "") + rng.choice(joints)
+            )
+            expected.append((name.split(" v. "), str(volume), year))
+        wrapped = "".join(rng.choice([" ", " ", "\n", "\xa0", "  "]) if c == " " else c for c in text)
+        document = read_document(SourceFile("a.txt", wrapped.encode()), "plain_text")
+        found = [citation.components() for citation in document.citations]
+        assert [(c["parties"], c["volume"], c["year"]) for c in found] == expected, wrapped
+
+
+def test_any_jumble_of_fragments_gives_ordered_spans_and_claims():
+    rng = random.Random(7)
+    fragments = (
+        f'{IQBAL}|Id.|id. at 670|supra|Doe|v.|,|.|;|(|)|"|“|”|§|42 U.S.C.|556 U.S.|at|12|F.3d|'
+        "(2001)|No.|*|_|[^1]|[^1]:|\n|\n\n|\n\n> |see|In re|Fed. R. Civ. P.|"
+        "Cal. Civ. Code|WL|2020|¶|U.S. Const. art.|the Court held|:|—|²"
+    ).split("|")
+    for _ in range(400):
+        text = "".join(rng.choice(fragments) + rng.choice(["", " ", " "]) for _ in range(30))
+        name, reader = rng.choice([("a.txt", "plain_text"), ("a.md", "markdown")])
+        legal = [
+            c for c in read_document(SourceFile(name, text.encode()), reader).citations if c.kind != "source"
+        ]
+        edges = [edge for citation in legal for edge in citation.span]
+        assert edges == sorted(edges), text
+        for citation in legal:
+            assert citation.components() and citation.source_key
+            assert all(quotation.span.start < quotation.span.end for quotation in citation.quotations)
+
+
+def test_real_opinions_are_all_but_free_of_errors(project, corpora):
+    files = {path.name: path.read_bytes() for path in (corpora / "legal/opinions").glob("*/*")}
+    checked = project.write(files).check()
+    full = [c for c in checked.citations if c["kind"] == "case" and "shortForm" not in c["components"]]
+    assert len(full) > 6000
+    assert len(checked.errors) < len(full) / 1000

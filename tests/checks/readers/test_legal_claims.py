@@ -1,0 +1,92 @@
+import pytest
+
+from checks.model.documents import SourceFile
+from checks.readers import read_document
+
+IQBAL = "*Ashcroft v. Iqbal*, 556 U.S. 662, 678 (2009)"
+TWOMBLY = "*Bell Atl. Corp. v. Twombly*, 550 U.S. 544, 555 (2007)"
+WORDS = "labels and bare conclusions will not do"
+
+
+def citations(text, name="brief.md"):
+    reader = "markdown" if name.endswith(".md") else "plain_text"
+    return read_document(SourceFile(name, text.encode()), reader).citations
+
+
+def quotations(text, name="brief.md"):
+    return [[quoted.value.rstrip(".,") for quoted in cited.quotations] for cited in citations(text, name)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f'It is settled that "{WORDS}." {IQBAL}.',
+        f"It is settled that “{WORDS},” {IQBAL}, and so the claim fails.",
+        f'"{WORDS}" in any pleading. {IQBAL}.',
+        f'Thus "{WORDS}." See {IQBAL}.',
+        f'More is needed. See {IQBAL} (holding that "{WORDS}").',
+        f'In {IQBAL}, the Court held that "{WORDS}."',
+        f'As the Court put it in {IQBAL}, "{WORDS}."',
+        f"The rule is:\n\n> labels and *bare* conclusions\n> will not do.\n\n{IQBAL}.",
+        f"> {WORDS}.\n> — {IQBAL}",
+        f"In {IQBAL}, the Court held:\n\n> {WORDS}.\n\nThat settles it.",
+        f'Thus "{WORDS}."[^1]\n\n[^1]: {IQBAL}.',
+    ],
+)
+def test_a_quotation_goes_to_the_case_that_is_cited_for_it(text):
+    assert quotations(text) == [[WORDS]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f'The so-called "plausibility test" governs. {IQBAL}.',
+        f'Plaintiff alleges that she was "treated badly by every manager." {IQBAL}.',
+        f'Allegations such as "the insurer acted in bad faith" are not enough. {IQBAL}.',
+        f'She wrote "{WORDS}." (Compl. ¶ 4.) That is too little. {IQBAL}.',
+        f'Thus "{WORDS}." Cf. {IQBAL}.',
+        f'Thus "{WORDS}." A different point follows. {IQBAL}.',
+        f'{IQBAL} (quoting the complaint, which said "{WORDS}").',
+        f'{IQBAL} ("The First Iqbal Appeal").',
+        f'Under {IQBAL}, the words "{WORDS}" add nothing.',
+        f"> **Note:** check this before filing it.\n\n{IQBAL}.",
+        f"> {WORDS}.\n\n{IQBAL} is to the contrary.",
+    ],
+)
+def test_a_doubtful_quotation_goes_to_nobody(text):
+    assert quotations(text) == [[]]
+
+
+def test_the_outer_case_answers_for_a_nested_quotation():
+    assert quotations(f'Thus "{WORDS}." {IQBAL} (quoting {TWOMBLY}).') == [[WORDS], []]
+    assert quotations(f'So. {IQBAL} (citing {TWOMBLY} ("{WORDS}")).')[0] == []
+
+
+def test_a_string_of_citations_shares_a_claim_but_not_a_quotation():
+    text = f'An aside comes first. Thus "{WORDS}." {IQBAL}; see also {TWOMBLY}.'
+    assert quotations(text) == [[WORDS], []]
+    assert {cited.claims[0].text for cited in citations(text)} == {f'Thus "{WORDS}."'}
+
+
+def test_a_short_form_has_its_own_quotation():
+    assert quotations(f'More is needed. {IQBAL}. Thus "{WORDS}." *Id.*') == [[], [WORDS]]
+    assert quotations(f'So. {IQBAL}; {TWOMBLY}. Thus "{WORDS}." *Id.*') == [[], [], []]
+
+
+def test_a_quotation_may_hold_several_sentences_and_other_quotations():
+    quoted = "It is short. A ‘plain “statement”’ is enough"
+    assert quotations(f"We said: “{quoted}.” {IQBAL}.") == [[quoted]]
+
+
+def test_typed_pages():
+    spaced = f'It is settled that "labels and bare\n\nconclusions will not do."   {IQBAL}.'
+    assert quotations(spaced, "brief.txt") == [[WORDS]]
+    assert quotations(spaced.replace("\n\n", "\n\n1 A footnote.\n   -3-\n"), "brief.txt") == [[]]
+    indented = f"The Court said:\n\n      labels and bare\n      conclusions will not do here.\n\n{IQBAL}."
+    assert quotations(indented, "brief.txt") == [[f"{WORDS} here"]]
+
+
+def test_a_pull_request_that_changes_an_authority_changes_its_short_forms():
+    before, after = (citations(f"So. {full}. And so. *Id.*")[1] for full in (IQBAL, TWOMBLY))
+    assert before.content_key != after.content_key
+    assert before.source_key == "556 U.S. 662 Ashcroft v. Iqbal"

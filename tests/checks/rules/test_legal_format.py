@@ -1,0 +1,98 @@
+import json
+
+import pytest
+
+
+def check(project, text):
+    return project.write({"brief.md": f"It is so. {text}.\n"}).check()
+
+
+@pytest.mark.parametrize(
+    ("text", "rule", "said"),
+    [
+        ("Doe v. Roe, 12 F.5th 34 (2d Cir. 2024)", "invalid-legal-citation", 'no reporter "F.5th"'),
+        ("Doe v. Roe, 12 F. Supp. 4th 34 (S.D.N.Y. 2024)", "invalid-legal-citation", "F. Supp. 3d"),
+        ("Doe v. Roe, 550 U.S. 544 (9th Cir. 2007)", "invalid-legal-citation", "reports the Supreme Court"),
+        ("Doe v. Roe, 100 F.3d 200 (S.D.N.Y. 1996)", "invalid-legal-citation", "district court"),
+        ("Doe v. Roe, 100 F.3d 200 (14th Cir. 1996)", "invalid-legal-citation", "no 14th Cir."),
+        ("Doe v. Roe, 573 N.E.2d 200 (Cal. 1991)", "invalid-legal-citation", "a court of California"),
+        ("Doe v. Roe, 100 F.3d 200, 150 (2d Cir. 1996)", "invalid-legal-citation", "page 150"),
+        (
+            "Doe v. Roe, 100 F.3d 200 (2d Cir. 1996); Doe, 100 F.3d at 20",
+            "invalid-legal-citation",
+            "page 20,",
+        ),
+        ("Doe v. Roe, 100 F.3d (2d Cir. 1996)", "invalid-legal-citation", "no page"),
+        ("Doe v. Roe, F.3d 200 (2d Cir. 1996)", "invalid-legal-citation", "no volume"),
+        ("Doe v. Roe, 1 F.5th 34 (2d Cir. 2026)", "ambiguous-legal-citation", "Unless that series is new"),
+        (
+            "Doe v. Roe, 12 Xyz. Rptr. 34 (2d Cir. 2020)",
+            "ambiguous-legal-citation",
+            "not a reporter that we know",
+        ),
+        ("Doe v. Roe, 999 F.3d 456 (2d Cir. 2045)", "future-date", "2045"),
+        ("Doe v. Roe, 2031 WL 123456", "future-date", "2031"),
+        ("Doe v. Roe, 900 F.3d 456 (2d Cir. 1995)", "implausible-volume-year", "about 2018"),
+        ("Doe v. Roe, 789 U.S. 123 (2020)", "implausible-volume-year", "has not reached"),
+        ("Doe v. Roe, 1200 F.3d 1 (2d Cir. 2020)", "implausible-volume-year", "ended at volume 999"),
+        ("Doe v. Roe, 2012 WL 123456 (D. Md. 2019)", "implausible-volume-year", "numbered for 2012"),
+        ("99 U.S.C. § 1", "unknown-provision", "no title 99"),
+        ("61 C.F.R. § 1.1", "unknown-provision", "no title 61"),
+        ("Fed. R. Evid. 999", "unknown-provision", "no Rule 999"),
+        ("U.S. Const. amend. XXIX", "unknown-provision", "no amendment XXIX"),
+        ("Id. at 5. See 42 U.S.C. § 1983", "dangling-short-form", "Nothing is cited before"),
+        ("42 U.S.C. § 1983. Doe v. Roe, supra", "dangling-short-form", "Doe v. Roe is not cited"),
+        ("Doe v. Roe, 556 U.S. 662 (2009). Doe, 565 U.S. at 678", "dangling-short-form", "565 U.S."),
+    ],
+)
+def test_one_fault_gives_one_finding(project, text, rule, said):
+    [finding] = check(project, text).findings
+    assert finding["rule"] == rule
+    assert said in finding["message"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Doe v. Roe, 606 U.S. 100 (2025); Doe v. Poe, 160 F.4th 1 (9th Cir. 2026)",
+        "Doe v. Roe, 603 U.S. ___ (2024)",
+        "Doe v. Roe, 30 F.2d 10 (S.D.N.Y. 1929); Doe v. Poe, 571 So. 2d 1 (La. App. 1 Cir. 1990)",
+        "Roe v. Wade, 410 U.S. 113, 93 S. Ct. 705, 35 L. Ed. 2d 147 (1973)",
+        "Doe v. Roe, 392 U.S. 100, 20 years on, still governs",
+        "Doe v. Roe, 15 F. Cas. 3 (No. 8126) (S.D. Ga. 1866)",
+        "Fed. R. Civ. P. 16.1; Fed. R. Evid. 107; 54 U.S.C. § 100101; U.S. Const. amend. XXVII",
+        "Doe v Roe, 146 AD2d 439 [1st Dept 1989]; Poe v Moe, 550 US 544 [2007]",
+        "People v. Doe (2001) 25 Cal.4th 100",
+    ],
+)
+def test_unusual_but_real_forms_pass(project, text):
+    checked = check(project, text)
+    assert checked.citations
+    assert checked.findings == []
+
+
+def test_a_spelling_is_reported_once_and_fixed_everywhere(project):
+    text = "Doe v. Roe, 253 F.Supp.2d 10 (D. Md. 2003); Doe, 253 F.Supp.2d at 12; 42 USC § 1983"
+    assert check(project, text).rules == ["nonstandard-abbreviation"] * 2
+    project.check("--fix")
+    assert text.replace("F.Supp.2d", "F. Supp. 2d").replace("USC", "U.S.C.") in project.read("brief.md")
+
+
+def test_a_pull_request_that_deletes_an_authority_strands_its_short_form(project):
+    full, short = "So. Ashcroft v. Iqbal, 556 U.S. 662 (2009).\n\n", "And so. Iqbal, 556 U.S. at 678.\n"
+    project.commit({"brief.md": full + short}).write({"brief.md": short})
+    assert project.check("--base", "main").rules == ["dangling-short-form"]
+
+
+def test_every_citation_that_a_court_called_fabricated_is_extracted(project, corpora):
+    rows = [
+        json.loads(line) for line in (corpora / "legal/fabricated-rulings.jsonl").read_text().splitlines()
+    ]
+    dates = [" ".join(str(part) for part in (row["court"], row["year"]) if part) for row in rows]
+    sentences = [
+        f"So. See {row['name']}, {row['volume']} {row['reporter']} {row['page']}{date and f' ({date})'}."
+        for row, date in zip(rows, dates, strict=True)
+    ]
+    found = [citation["components"] for citation in check(project, "\n\n".join(sentences)).citations]
+    assert [(c["volume"], c["page"]) for c in found] == [(row["volume"], row["page"]) for row in rows]
+    assert all(components["parties"] for components in found)

@@ -1,0 +1,55 @@
+"""Word and PDF files, built from their smallest valid parts."""
+
+import io
+import zipfile
+
+_W = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
+_LINKS = (
+    '<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">{}</Relationships>'
+)
+_LINK = (
+    '<Relationship Id="{0}" Target="{1}" '
+    'Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/{0}"/>'
+)
+
+
+def run(text):
+    return f'<w:r><w:t xml:space="preserve">{text}</w:t></w:r>'
+
+
+def paragraph(*runs):
+    return f"<w:p>{''.join(piece if piece.startswith('<') else run(piece) for piece in runs)}</w:p>"
+
+
+def word(body, **notes):
+    """`footnotes` and `endnotes` map an id to the note's text."""
+    parts = {
+        "_rels/.rels": _LINKS.format(_LINK.format("officeDocument", "word/document.xml")),
+        "word/_rels/document.xml.rels": _LINKS.format("".join(_LINK.format(n, f"{n}.xml") for n in notes)),
+        "word/document.xml": f"<w:document {_W}><w:body>{body}</w:body></w:document>",
+    }
+    for name, texts in notes.items():
+        tag = f"w:{name[:-1]}"
+        content = "".join(f'<{tag} w:id="{key}">{paragraph(text)}</{tag}>' for key, text in texts.items())
+        parts[f"word/{name}.xml"] = f"<w:{name} {_W}>{content}</w:{name}>"
+    saved = io.BytesIO()
+    with zipfile.ZipFile(saved, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, content in parts.items():
+            archive.writestr(name, content)
+    return saved.getvalue()
+
+
+def pdf(*pages, trailer=""):
+    objects = ["<</Type/Catalog/Pages 2 0 R>>", "", "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>"]
+    for page in pages:
+        lines = "".join(f"<{line.encode('cp1252').hex()}> Tj T* " for line in page.split("\n"))
+        stream = f"BT /F 10 Tf 14 TL 40 700 Td {lines}ET"
+        objects.append(f"<</Length {len(stream)}>>\nstream\n{stream}\nendstream")
+        objects.append(
+            "<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Resources<</Font<</F 3 0 R>>>>"
+            f"/Contents {len(objects)} 0 R>>"
+        )
+    kids = " ".join(f"{5 + 2 * index} 0 R" for index in range(len(pages)))
+    objects[1] = f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>"
+    body = "".join(f"{number} 0 obj\n{text}\nendobj\n" for number, text in enumerate(objects, 1))
+    return f"%PDF-1.4\n{body}trailer\n<</Root 1 0 R{trailer}>>\n%%EOF".encode()
