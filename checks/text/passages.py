@@ -11,16 +11,20 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import accumulate, islice
+from itertools import accumulate, islice, pairwise
 
 from checks.text.sentences import source_sentences
-from checks.text.words import content_words, fold
+from checks.text.words import content_words, fold, words
 
 _NAME = 1.4  # names and numbers say more about a claim than its other words do
 _REPEAT = 0.8  # what a term is still worth once a chosen sentence holds it
 _LENGTH_COST = 0.3  # exponent: a long sentence must earn more, because it uses more of the allowance
-_NEIGHBOUR = 0.04  # the share that a sentence lends to those beside it, which often say "he" or "it"
-_OPENING = 0.25  # a source's first lines name its subject and date
+# Sentences near a strong match go on with its subject, often as "he" or "it".
+_NEARBY = {step: 0.08 * 0.7 ** (abs(step) - 1) for step in range(-6, 7) if step}
+_STRONG_MATCHES = 10
+_OPENING = 0.1  # a source's first lines name its subject and date
+_LATENESS = 0.3  # what the last sentence loses: comments and related links come after the text
+_PHRASE = 0.2  # for two of the claim's words side by side
 _OPENING_SENTENCES = 3
 _RIVAL = 4.0  # so that a rival's few words outweigh the many of the claim
 _MAX_RIVALS = 6
@@ -85,12 +89,13 @@ class Passages:
     def _context(self, leaders: list[int], totals: dict[int, float]) -> dict[int, float]:
         """The candidates, with what each earns from its place in the source."""
         earned = dict.fromkeys(leaders, 0.0)
-        for leader in leaders:
-            for index in (leader - 1, leader + 1):
-                if 0 <= index < len(self._sentences):
-                    earned[index] = max(earned.get(index, 0), _NEIGHBOUR * totals[leader])
+        top = totals[leaders[0]] if leaders else 0
+        for leader in leaders[:_STRONG_MATCHES]:
+            for step, share in _NEARBY.items():
+                if 0 <= (index := leader + step) < len(self._sentences):
+                    earned[index] = max(earned.get(index, 0), share * totals[leader] ** 2 / top)
         for index in range(min(_OPENING_SENTENCES, len(self._sentences))):
-            earned[index] = earned.get(index, 0) + _OPENING * (totals[leaders[0]] if leaders else 0)
+            earned[index] = earned.get(index, 0) + _OPENING * top
         return earned
 
     def _choose(
@@ -100,6 +105,7 @@ class Passages:
 
         def worth(index: int) -> float:
             earned = context[index] + sum(map(weights.__getitem__, held[index]))
+            earned *= 1 - _LATENESS * index / len(self._sentences)
             return earned / math.pow(lengths[index] + 10, _LENGTH_COST)
 
         # Worth only ever falls, so a candidate that still leads when recomputed is the best.
@@ -152,6 +158,7 @@ def _terms(claim: str) -> dict[Term, float]:
         for word in content_words(_UNSPACED.sub(" ", claim))
         if word not in _FILLER
     }
+    terms |= {(f" {a} {b}".encode(),): _PHRASE for a, b in pairwise(words(claim)) if content_words(a + " " + b)}
     for run in _UNSPACED.findall(fold(claim)):
         terms |= {(run[start : start + 2].encode(),): 1 for start in range(max(1, len(run) - 1))}
     return dict(islice(terms.items(), _MAX_TERMS))

@@ -19,6 +19,7 @@ _MID_SENTENCE = re.compile(r"\n(?<=[a-z,;]\n)(\n?)[a-z]")
 _OWN_LINE = re.compile(r"[#|]|[-*+•] |\d{1,3}[.)] ")  # a heading, a table row or a list item
 _WRAPPED_SHARE = 0.2  # of lines that end in mid-sentence
 _FULL_LINE = 35  # characters: a shorter line was ended on purpose
+_SHORT_QUOTATION = 300  # characters, with the words that lead up to it
 _LONGEST = 900  # characters
 
 
@@ -46,12 +47,19 @@ def source_sentences(text: str) -> list[str]:
         start = 0
         if _BREAK.search(block):
             for span in sentences(block):
-                if not _INSIDE_A_CITATION.search(block, max(0, span.end - 6), span.end + 2):
+                if not _goes_on(block, start, span.end):
                     found += _bounded(block[start : span.end].lstrip())
                     start = span.end
         if start < len(block):
             found += _bounded(block[start:].lstrip())
     return found
+
+
+def _goes_on(block: str, start: int, stop: int) -> bool:
+    """A stop inside a citation or a short quotation ends nothing."""
+    if _INSIDE_A_CITATION.search(block, max(0, stop - 6), stop + 2):
+        return True
+    return stop - start < _SHORT_QUOTATION and sum(block.count(mark, start, stop) for mark in '"“”') % 2 == 1
 
 
 def _blocks(lines: list[str]) -> Iterator[str]:
