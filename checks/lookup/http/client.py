@@ -6,6 +6,7 @@ import time
 from collections.abc import Mapping
 from email.utils import mktime_tz, parsedate_tz
 from typing import Any
+from urllib.parse import quote, urljoin, urlsplit
 
 import aiohttp
 from yarl import URL
@@ -140,7 +141,8 @@ class Http:
         host = (target.raw_host or "").rstrip(".")
         if target.user is not None or target.password is not None:
             raise Unreachable("the address holds a user name or password, and we never send credentials")
-        if is_kept_private(str(target), self._session.config):
+        unescaped = URL(str(target))
+        if is_kept_private(str(unescaped), self._session.config):
             raise Unreachable("the settings list it under [sources] private")
         if not self._allowed and is_private_host(host):
             raise Unreachable(f"{host} is a private address or an intranet name")
@@ -167,11 +169,19 @@ def _parsed(url: str, base: URL | None = None) -> URL:
     try:
         target = (base.join(URL(url)) if base else URL(url.strip())).with_fragment(None)
         if target.scheme in ("http", "https") and target.host and target.port:
-            return target
+            return _as_written(target, urljoin(str(base or ""), url.strip())) if "%" in url else target
     except ValueError:
         pass
     raise Unreachable(
         f"{'it redirects to something that' if base else 'this'} is not a valid http(s) address"
+    )
+
+
+def _as_written(target: URL, url: str) -> URL:
+    """The parser undoes escapes such as `%3A`, and some servers then answer 404."""
+    path, query = (quote(part, safe="%/:?=&+,;@~!$'()*[]") for part in urlsplit(url)[2:4])
+    return URL.build(
+        scheme=target.scheme, authority=target.raw_authority, path=path, query_string=query, encoded=True
     )
 
 

@@ -29,7 +29,8 @@ def readings(quotation: str) -> Iterator[str]:
     if _MARKUP.search(quotation):
         from checks.text.html import markdown_content
 
-        if (shown := markdown_content(_NO_TAG.sub("&lt;", quotation)).text).strip():
+        valid = quotation.encode(errors="replace").decode()  # JSON can spell half a character
+        if (shown := markdown_content(_NO_TAG.sub("&lt;", valid)).text).strip():
             yield shown
 
 

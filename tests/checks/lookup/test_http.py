@@ -125,6 +125,14 @@ def test_no_credentials_or_cookies_are_sent(fetch, site):
     assert reply.redirects == ((302, f"{site.url}/"),)
 
 
+def test_an_address_is_sent_as_it_is_written(fetch, site):
+    site.pages["/old"] = redirect("new/%40scope?to=%2F")
+    fetch(f"{site.url}/Help%3AIndex é?q=a%2Cb#part", f"{site.url}/old")
+    sent = {request.target for request in site.requests}
+    assert sent == {"/Help%3AIndex%20%C3%A9?q=a%2Cb", "/old", "/new/%40scope?to=%2F"}
+    assert "credentials" in str(fetch(site.url.replace("//", "//user:secret@") + "/%3A")[0])
+
+
 def test_a_services_key_stays_with_the_service(fetch, site):
     with Web({"/": redirect(site.url)}) as registry:
         fetch(registry.url, service=Service("registry"), headers={"X-Api-Key": "secret"})

@@ -68,6 +68,7 @@ def match(quotation, text=TEXT, extracted=False, **options):
         ("Deleted logs [are] recoverable by support staff", "altered"),
         ("Nothing is ever shared with third parties", "not-found"),
         ("?!", "not-found"),
+        ("*Half* a character: \ud800", "not-found"),
     ],
 )
 def test_verdicts(quotation, verdict):
