@@ -48,6 +48,7 @@ _LABEL_BEFORE_NUMBER = re.compile(rf",\s*+{_DOCKET_LABEL}\Z")
 _NOT_A_REPORTER = re.compile(rf"{MONTH}|App\.?|Tr\.?|R\.|[A-Z]")
 _YEAR = re.compile(r"(?:1[6-9]|20)\d\d")
 _DATE = re.compile(rf"{MONTH},?\s++{_YEAR.pattern}")
+_DATE_FOLLOWS = re.compile(r"[\d\s,–-]{0,20}+[(\[]")
 _WORD_FOLLOWS = re.compile(r"\s*+[^\W\d]|[,.]\d{3}|%")
 
 
@@ -65,7 +66,7 @@ def case_at(
 ) -> CaseCitation | Mention | None:
     if _DATE.match(scanner.text, match.start("reporter")):
         return None
-    if not publication and not _looks_like_a_reporter(match["reporter"]):
+    if not publication and not (match["page"] and _looks_like_a_reporter(scanner, match)):
         return None
     first, end = reference_at(scanner, match, publication)
     if match["at"]:
@@ -180,8 +181,12 @@ def _name_and_lead_in(scanner: Scanner, start: int, *, short: bool = False) -> t
     return name, _NO_LEAD_IN
 
 
-def _looks_like_a_reporter(written: str) -> bool:
-    return ("." in written or any(map(str.isdigit, written))) and len(written) < 60
+def _looks_like_a_reporter(scanner: Scanner, match: re.Match[str]) -> bool:
+    written = match["reporter"]
+    is_abbreviated = "." in written or any(map(str.isdigit, written))
+    return len(written) < 60 and (
+        is_abbreviated or bool(_DATE_FOLLOWS.match(scanner.text, match.end("page")))
+    )
 
 
 def _is_convincing(
@@ -194,9 +199,9 @@ def _is_convincing(
     written = match["reporter"]
     if not publication:
         has_series = bool(series_of(plain(written))[1])
-        sure = (captioned and (court or has_series)) or (court and has_series)
+        sure = (captioned and (court or has_series or (dated and "." in written))) or (court and has_series)
         convincing = sure or (captioned and dated)
-        convincing = convincing and bool(match["page"]) and not _NOT_A_REPORTER.fullmatch(written)
+        convincing = convincing and not _NOT_A_REPORTER.fullmatch(written)
     elif not match["page"]:
         sure = convincing = captioned and dated
     else:
