@@ -21,7 +21,6 @@ Answer = dict[str, Any]
 _DAY = 86_400
 _KEEP_ANSWERS = 30 * _DAY
 _PULL_REQUEST_LIFE = 90 * _DAY
-_SPENT = "model calls is spent"
 _TROUBLES_IN_A_ROW = 9  # three whole panels: the server is down, and the rest need not wait to learn it
 
 
@@ -34,10 +33,8 @@ class Desk:
         self._slots = asyncio.Semaphore(settings.concurrency)
         self._calls: dict[str, asyncio.Task[Answer | Incomplete]] = {}
         self._troubles = 0
-        self._spent: Incomplete | None = None  # no further call can be paid for
-        self._halted: Incomplete | None = None  # not even those that were paid for are made
-        if settings.lacks_a_server:
-            self._halted = Incomplete(NO_SERVER)
+        # Once this is set, not even the calls that were paid for are made.
+        self._halted = Incomplete(NO_SERVER) if settings.lacks_a_server else None
 
     @property
     def usage(self) -> Usage:
@@ -47,8 +44,11 @@ class Desk:
         if "_client" in vars(self):
             await self._client.close()
 
-    async def answers(self, prompts: Sequence[Prompt]) -> list[Answer | Incomplete]:
-        """Pays for all of the missing answers or for none, because part of a panel settles little."""
+    async def answers(self, prompts: Sequence[Prompt], *, can_wait: bool) -> list[Answer | Incomplete]:
+        """Pays for all of the missing answers or for none, because part of a panel settles little.
+
+        What `can_wait` never touches the second half of a budget, which later citations may need.
+        """
         known: dict[str, Answer | Incomplete] = {}
         missing = []
         for prompt in prompts:
@@ -58,7 +58,7 @@ class Desk:
                 known[prompt.key] = json.loads(kept)
             else:
                 missing.append(prompt)
-        refusal = self._pay(len(missing)) if missing else None
+        refusal = self._pay(len(missing), can_wait) if missing else None
         for prompt in missing:
             if refusal:
                 known[prompt.key] = refusal
@@ -66,25 +66,24 @@ class Desk:
                 self._calls[prompt.key] = asyncio.create_task(self._call(prompt))
         return [known.get(prompt.key) or await self._calls[prompt.key] for prompt in prompts]
 
-    def _pay(self, calls: int) -> Incomplete | None:
+    def _pay(self, calls: int, can_wait: bool) -> Incomplete | None:
         if time.monotonic() >= self._deadline:
             self._halted = self._halted or self._out_of_time
-        if not (self._halted or self._spent):
-            self._spent = self._spend(calls)
-        return self._halted or self._spent
+        return self._halted or self._spend(calls, can_wait)
 
-    def _spend(self, calls: int) -> Incomplete | None:
+    def _spend(self, calls: int, can_wait: bool = False) -> Incomplete | None:
         """Takes from both budgets or from neither. A negative amount is a refund."""
-        if not self._spend_own(calls):
+        own, daily = self._settings.calls_per_pull_request, self._settings.calls_per_day
+        parts, state = (2, "half spent, and the rest is kept for citations") if can_wait else (1, "spent")
+        if not self._spend_own(calls, own // parts):
             whose = "pull request's" if self._scope else "run's"
-            return Incomplete(f"this {whose} budget of {self._settings.calls_per_pull_request:,} {_SPENT}")
-        if not self._store.spend("review:v1:calls-today", calls, self._settings.calls_per_day, _DAY):
-            self._spend_own(-calls)
-            return Incomplete(f"today's budget of {self._settings.calls_per_day:,} {_SPENT}")
+            return Incomplete(f"this {whose} budget of {own:,} model calls is {state}")
+        if not self._store.spend("review:v1:calls-today", calls, daily // parts, _DAY):
+            self._spend_own(-calls, own)
+            return Incomplete(f"today's budget of {daily:,} model calls is {state}")
         return None
 
-    def _spend_own(self, calls: int) -> bool:
-        limit = self._settings.calls_per_pull_request
+    def _spend_own(self, calls: int, limit: int) -> bool:
         if self._scope:
             return self._store.spend(f"review:v1:calls:{self._scope}", calls, limit, _PULL_REQUEST_LIFE)
         return len(self._calls) + calls <= limit

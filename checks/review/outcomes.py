@@ -9,7 +9,7 @@ from checks.model.citations import Citation
 from checks.model.review import Concern, Objection, Review, Unreviewed
 from checks.model.spans import Span
 from checks.review.grounding import quoted_among
-from checks.review.panel import Hearing, Vote
+from checks.review.panel import NO_REASON, Hearing, Vote
 from checks.review.prompts import BRIEFS
 from checks.review.questions import Question, recommendations_of
 from checks.text.wording import squeeze
@@ -63,14 +63,14 @@ def _objections(hearing: Hearing) -> Iterator[Objection]:
     raised = {c: votes for c in question.concerns if (votes := [v for v in hearing.votes if v.concern is c])}
     for concern, votes in raised.items():
         surest = sorted(votes, key=lambda vote: -vote.evaluation.confidence)
-        explanation = next(filter(None, (vote.evaluation.reasoning for vote in surest)), "")
+        reasons = [hearing.analysis.text] if hearing.analysis else [v.evaluation.reasoning for v in surest]
         objection = Objection(
             concern,
             question.result.citation if question.result else None,
             _span(question),
             about="",
             objectors=len(votes),
-            explanation=hearing.analysis.text if hearing.analysis else explanation,
+            explanation=next((reason for reason in reasons if reason not in ("", NO_REASON)), ""),
             severity=hearing.analysis.severity if hearing.analysis else None,
         )
         yield _placed(objection, question, [vote.quote for vote in surest])

@@ -11,6 +11,8 @@ from checks.review.grounding import Grounding
 from checks.review.prompts import BRIEFS, NO_CONCERN, Prompter, offered_concerns
 from checks.review.questions import Question, source_status
 
+NO_REASON = "The model gave no reason that we could check."
+
 
 class Vote(NamedTuple):
     evaluation: Evaluation
@@ -31,8 +33,11 @@ class Hearing(NamedTuple):
 
 
 async def hear(question: Question, prompter: Prompter, desk: Desk) -> Hearing:
+    if question.passed_over:
+        return Hearing(question, (), incomplete=question.passed_over)
     grounding = Grounding(question)
-    answers = await desk.answers([prompter.evaluator(name, question) for name in BRIEFS])
+    can_wait = question.result is None
+    answers = await desk.answers([prompter.evaluator(name, question) for name in BRIEFS], can_wait=can_wait)
     votes = [
         _vote(name, answer, question, grounding)
         for name, answer in zip(BRIEFS, answers, strict=True)
@@ -50,10 +55,11 @@ async def hear(question: Question, prompter: Prompter, desk: Desk) -> Hearing:
         return hearing._replace(analysis=Analysis(overruled, "LOW"))
 
     objections = [{"concern": str(v.concern), "reasoning": v.evaluation.reasoning} for v in standing]
-    (answer,) = await desk.answers([prompter.analyst(question, objections)])
+    (answer,) = await desk.answers([prompter.analyst(question, objections)], can_wait=can_wait)
     if isinstance(answer, Incomplete):
         return hearing._replace(incomplete=failure or str(answer))
-    text = grounding.explanation(answer["analysis"]) or _own_words(standing)
+    texts = (grounding.explanation(answer["analysis"]), *(vote.evaluation.reasoning for vote in standing))
+    text = next(filter(None, texts), NO_REASON)
     ranked = _ranked(question.candidates, answer.get("ranking", ()), grounding)
     return hearing._replace(analysis=Analysis(text, answer["severity"]), ranked=ranked)
 
@@ -65,12 +71,6 @@ def _vote(name: str, answer: Answer, question: Question, grounding: Grounding) -
         return Vote(evaluation, None, answer["quote"])
     named = offered_concerns(question)[0] if answer["concern"] == NO_CONCERN else Concern(answer["concern"])
     return Vote(evaluation, named, answer["quote"])
-
-
-def _own_words(objections: Sequence[Vote]) -> str:
-    """For when nothing of the analyst's explanation could be kept."""
-    reasons = (vote.evaluation.reasoning for vote in objections)
-    return next(filter(None, reasons), "The model gave no reason that we could check.")
 
 
 def _ranked(

@@ -33,9 +33,11 @@ BRIEFS = {
 _CONCERNS = {
     Concern.UNSUPPORTED: (
         "the passages contradict the claim, or do not back a material part of it. If the claim also cites "
-        "others, backing one part is enough. For a legal authority, the claim is the proposition that it "
-        "is cited for, and `signal` says how: after 'but see' or 'contra' the source should disagree, and "
-        "after 'cf' an analogy is enough. For a quiz, `quiz.cited_for` says what the source must show."
+        "others, backing one part is enough. You see the claim without its context: a subject that it "
+        "leaves unnamed is no fault, and nor is a claim that only points to the source. "
+        "For a legal authority, the claim is the proposition that it is cited for, and `signal` says how: "
+        "after 'but see' or 'contra' the source should disagree, and after 'cf' an analogy is enough. "
+        "For a quiz, `quiz.cited_for` says what the source must show."
     ),
     Concern.WRONG_OPTION: "the passages make an option that the quiz marks wrong a correct answer too.",
     Concern.IMPLAUSIBLE: (

@@ -15,6 +15,7 @@ from checks.model.report import CitationResult
 from checks.model.review import Concern
 from checks.model.spans import Field, Span
 from checks.review.quizzes import claim_concerns, quiz_material
+from checks.text.passages import MAX_WORDS, length_in_words
 from checks.text.wording import shorten, squeeze
 
 _LONGEST_FIELD = 1500  # characters, so that a budget of calls is a budget of tokens too
@@ -43,6 +44,7 @@ class Question:
     passages: tuple[str, ...] = ()
     sentences: tuple[Field, ...] = ()  # of a paragraph
     candidates: tuple[Recommendation, ...] = ()  # for the analyst to rank
+    passed_over: str | None = None  # why it is not to be asked
 
 
 def is_wanted(concern: Concern, config: Config) -> bool:
@@ -101,7 +103,7 @@ def _matters(
     """Each new claim that has passages to be judged by; failing that, the citation alone."""
     citation = result.citation
     applies = {
-        Concern.IMPLAUSIBLE: source_status(result) is Status.UNVERIFIED,
+        Concern.IMPLAUSIBLE: source_status(result) is Status.UNVERIFIED and not _full_form(citation),
         Concern.SECONDARY: citation.standard in (Convention.EVIDENCE, Convention.EVIDENCE_JSON),
     }
     of_citation = tuple(c for c in applies if is_new and applies[c] and is_wanted(c, config))
@@ -133,17 +135,28 @@ def _passages(result: CitationResult) -> dict[Claim, tuple[str, ...]]:
         found = {match.quotation: _bounded(match.passage) for match in evidence.quotes if match.passage}
         for claim, best in evidence.support:
             quoted = [found[quotation] for quotation in claim.quotations if quotation in found]
-            extra = [passage for passage in quoted if not any(passage in sentence for sentence in best)]
             if best:
-                chosen.setdefault(claim, (*best, *extra[:_MOST_QUOTED_PASSAGES]))
+                chosen.setdefault(claim, _with_quoted(best, quoted))
     return chosen
+
+
+def _with_quoted(best: Sequence[str], quoted: Sequence[str]) -> tuple[str, ...]:
+    """The quoted places push out the weakest passages, so that the allowance holds."""
+    extra = [place for place in quoted if not any(place in sentence for sentence in best)]
+    kept = [best[0]]
+    room = MAX_WORDS - length_in_words(best[0])
+    for passage in (*extra[:_MOST_QUOTED_PASSAGES], *best[1:]):
+        if passage not in kept and (length := length_in_words(passage)) <= room:
+            kept.append(passage)
+            room -= length
+    return tuple(kept)
 
 
 def _material(
     document: Document, result: CitationResult, claim: Claim | None, passages: tuple[str, ...], shared: bool
 ) -> dict[str, object]:
     citation = result.citation
-    full = citation.authority if isinstance(citation, LegalCitation) else None
+    full = _full_form(citation)
     material = {
         "citation": _bounded(citation.text),
         "short_form_of": full and _bounded(full.text),
@@ -160,6 +173,11 @@ def _material(
         "passages": passages,
     }
     return {name: value for name, value in material.items() if value}
+
+
+def _full_form(citation: Citation) -> Citation | None:
+    """What a short form stands for. Doubt about the authority is reported there, and not at every `Id.`"""
+    return citation.authority if isinstance(citation, LegalCitation) else None
 
 
 def _signal(document: Document, citation: Citation, claim: Claim | None) -> str | None:

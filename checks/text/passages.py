@@ -14,7 +14,9 @@ from functools import cached_property
 from itertools import accumulate, islice, pairwise
 
 from checks.text.sentences import source_sentences
-from checks.text.words import content_words, fold, words
+from checks.text.words import STOP_WORDS, content_words, fold, words
+
+MAX_WORDS = 300
 
 _NAME = 1.4  # names and numbers say more about a claim than its other words do
 _REPEAT = 0.8  # what a term is still worth once a chosen sentence holds it
@@ -57,10 +59,10 @@ class Passages:
         self._text = text
         self._holders: dict[Term, list[int]] = {}
 
-    def best(self, claim: str, max_words: int = 300, rivals: Sequence[str] = ()) -> tuple[str, ...]:
+    def best(self, claim: str, max_words: int = MAX_WORDS, rivals: Sequence[str] = ()) -> tuple[str, ...]:
         """The source's own sentences, best first. If it shares no term with the claim, its opening.
 
-        `rivals` are other answers to the same question. The best sentence for each comes last.
+        `rivals` are other answers to the same question. The best sentence for each follows the first three.
         """
         terms = _terms(claim)
         for_rivals: list[str] = []
@@ -69,9 +71,9 @@ class Passages:
             stressed = {term: _RIVAL for term in _terms(rival) if term not in terms and self._holding(term)}
             if stressed and (found := self._ranked(terms | stressed, room)):
                 for_rivals.append(found[0])
-                room -= _length(found[0])
-        own = self._ranked(terms, max_words - sum(map(_length, for_rivals)))
-        return tuple(dict.fromkeys((*own, *for_rivals)))
+                room -= length_in_words(found[0])
+        own = self._ranked(terms, max_words - sum(map(length_in_words, for_rivals)))
+        return tuple(dict.fromkeys((*own[:3], *for_rivals, *own[3:])))
 
     def _ranked(self, terms: dict[Term, float], max_words: int) -> tuple[str, ...]:
         weights: dict[Term, float] = {}
@@ -101,7 +103,7 @@ class Passages:
     def _choose(
         self, context: dict[int, float], held: dict[int, list[Term]], weights: dict[Term, float], room: int
     ) -> tuple[str, ...]:
-        lengths = {index: _length(self._sentences[index]) for index in context}
+        lengths = {index: length_in_words(self._sentences[index]) for index in context}
 
         def worth(index: int) -> float:
             earned = context[index] + sum(map(weights.__getitem__, held[index]))
@@ -158,7 +160,9 @@ def _terms(claim: str) -> dict[Term, float]:
         for word in content_words(_UNSPACED.sub(" ", claim))
         if word not in _FILLER
     }
-    terms |= {(f" {a} {b}".encode(),): _PHRASE for a, b in pairwise(words(claim)) if content_words(a + " " + b)}
+    for pair in pairwise(words(claim)):
+        if not STOP_WORDS.issuperset(pair):
+            terms[(" ".join(("", *pair)).encode(),)] = _PHRASE
     for run in _UNSPACED.findall(fold(claim)):
         terms |= {(run[start : start + 2].encode(),): 1 for start in range(max(1, len(run) - 1))}
     return dict(islice(terms.items(), _MAX_TERMS))
@@ -175,6 +179,6 @@ def _spellings(word: str) -> list[str]:
     return [f" {_ENDING.sub('', word)[:7]}"]
 
 
-def _length(sentence: str) -> int:
-    """In words. Text without spaces counts by its characters."""
+def length_in_words(sentence: str) -> int:
+    """Text without spaces counts by its characters."""
     return max(len(sentence.split()), len(sentence) // 12)

@@ -97,3 +97,11 @@ def test_a_model_orders_the_databases_candidates_but_supplies_none(report, model
 def test_a_model_is_told_when_an_authority_is_cited_against_the_claim(report, model):
     report("A complaint need not be plausible. But see Ashcroft v. Iqbal, 556 U.S. 662 (2009).\n")
     assert [call.data["signal"] for call in model.calls] == ["but see"] * 3
+
+
+def test_doubt_about_an_authority_is_not_repeated_at_its_short_forms(project, report, model):
+    model.script = lambda call: suspicious() if call.role in EVALUATORS else None
+    text = "Time is tolled. Doe v. Roe, 925 F.3d 1339 (11th Cir. 2019). So is interest. Id. at 1340.\n"
+    checked = project.write({"brief.txt": text}).check("brief.txt", offline=False)
+    assert len(checked.citations) == 2
+    assert [finding["column"] for finding in checked.of("implausible-citation")] == [17]

@@ -123,6 +123,22 @@ def test_a_budget_buys_whole_panels_and_then_stops(project, model, variable, cau
     assert calls_in(project, model) == next_run
 
 
+def test_uncited_prose_leaves_half_of_a_budget_to_later_citations(project, model):
+    project.environment["CITEWARDEN_LLM_CALLS_PER_DAY"] = "18"
+    prose = [claim.replace(" [1]", "") for claim in MANY]
+    (finding,) = project.write(notes(RIGHT_CLAIM, *prose, entry=GRADED)).check(offline=False).findings
+    assert "18 paragraphs" in finding["message"]
+    assert "kept for citations" in finding["message"]
+    assert calls_in(project.write(notes(RIGHT_CLAIM, *prose, *MANY[:3], entry=GRADED)), model) == 9
+
+
+def test_a_budget_too_small_for_another_panel_still_pays_the_analyst(project, model):
+    model.script = lambda call: suspicious() if call.role in EVALUATORS else None
+    project.environment["CITEWARDEN_LLM_CALLS_PER_PULL_REQUEST"] = "4"
+    project.write(notes(*MANY[:2])).check(offline=False)
+    assert [call.role for call in model.calls[3:]] == ["analyst"]
+
+
 @pytest.mark.parametrize(
     ("reply", "cause"),
     [

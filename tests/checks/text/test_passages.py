@@ -34,7 +34,7 @@ def test_a_quizs_other_options_get_their_sentence_too():
     claim = "How do you sign in to the console? Answer: with a password"
     assert rival not in passages.best(claim)
     best = passages.best(claim, rivals=["With a hardware token", "By telephone"])
-    assert (best[0], best[-1]) == (passages.best(claim)[0], rival)
+    assert (best[0], best[3]) == (passages.best(claim)[0], rival)
     assert sum(len(passage.split()) for passage in best) <= 300
 
 
@@ -55,6 +55,18 @@ def test_wrapped_lines_give_the_same_sentences():
 def test_a_citation_inside_a_sentence_does_not_end_it():
     sentence = "The oath in Ex parte Garland, 4 Wall. 333, was void under Rev. Stat. § 1977."
     assert Passages(f"It is late. {sentence} We affirm.").best("a void oath")[0] == sentence
+
+
+def test_a_stop_inside_a_quotation_does_not_end_the_sentence():
+    sentence = 'The mascot is on "Stop! Look Again" and “Who Knew? Not Us”, among other covers.'
+    assert Passages(f"It is late. {sentence} We close.").best("mascot")[0] == sentence
+
+
+def test_the_sentences_that_go_on_from_a_match_beat_stray_words_elsewhere():
+    stray = " ".join(f"Ticket {n} is about a team." for n in range(200))
+    story = "The harbour ferry was retired in 1998. Nobody had expected that. It was scrapped soon after."
+    best = Passages(f"{stray} {story} {stray}").best("A team broke up the harbour ferry, retired in 1998.")
+    assert "It was scrapped soon after." in best
 
 
 def test_a_source_about_something_else_gives_its_opening():
