@@ -22,6 +22,7 @@ class Convention(StrEnum):
     """A way of citing that a file uses, or is held to. It decides which rules run."""
 
     NUMBERED = "numbered"  # a numbered source list, or footnotes
+    MARKERS = "markers"  # `[n]` in the text cites a source
     EVIDENCE = "evidence"  # the evidence standard, in Markdown
     EVIDENCE_JSON = "evidence-json"
     QUIZ = "quiz"
