@@ -104,7 +104,8 @@ def uncited_claim(objection: Objection, context: Context) -> Iterator[Problem]:
     """Under the evidence standard, new prose that states outside facts and cites nothing.
 
     Why: a reader cannot check a figure or a finding that names no source. Only paragraphs without any
-    citation mark or link are judged, and in a pull request only their new sentences.
+    citation mark or link are judged, and in a pull request only their new sentences. A text with no
+    citation marks at all is sampled, since every paragraph of it would be a finding.
 
     Bad (notes.md):
         The service now runs in three regions [1].
