@@ -30,6 +30,7 @@ if [[ -n $BASE ]]; then
   export CITEWARDEN_COMMIT
 fi
 status=0
+# A workflow's PYTHONPATH could put the checked repository's modules ahead of ours.
 env -u PYTHONPATH "$home/venv/bin/citewarden" "${arguments[@]}" || status=$?
 
 if [[ -f $page ]]; then echo "page=$page" >> "$GITHUB_OUTPUT"; fi

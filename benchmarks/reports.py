@@ -12,11 +12,11 @@ SIZES = (10, 500, 5000)
 
 
 def research(folder: Path, size: int) -> Path:
-    """Every source is stale, and one in five has a date to fix."""
-    claims = "".join(f'The manual says that "limit {n} is *fixed*" [{n}].\n\n' for n in range(1, size + 1))
+    """All are stale, and one in five has a date to fix."""
+    claims = "".join(f'It says that "limit {n} is *now* fixed" [{n}].\n\n' for n in range(1, size + 1))
     sources = "".join(
-        f'{n}. **[T1/S1]** Example Docs. "Limit {n}". Retrieved {"2024-03-01" if n % 5 else "March 1, 2024"}. '
-        f"https://docs.example.com/{n}\n"
+        f'{n}. **[T1/S1]** Example Docs. "Limit {n}". '
+        f"Retrieved {'2024-03-01' if n % 5 else 'March 1, 2024'}. https://docs.example.com/{n}\n"
         for n in range(1, size + 1)
     )
     (file := folder / "research.md").write_text(f"{claims}## Sources\n\n{sources}")

@@ -4,6 +4,7 @@ from contextlib import contextmanager
 
 from tests.standins import caselaw
 from tests.standins.model import ModelServer, analysis, suspicious
+from tests.standins.wayback import Wayback
 
 DOCS = "https://docs.example.com"
 
@@ -150,6 +151,10 @@ def _doubt_the_misquotation(call):
 
 @contextmanager
 def services():
-    """The variables of a run that has case law and a model."""
-    with caselaw.example_world() as (law, _), ModelServer(_doubt_the_misquotation) as model:
-        yield law | model.environment
+    """The variables of a run that has case law, a model and an archive."""
+    with (
+        caselaw.example_world() as (law, _),
+        ModelServer(_doubt_the_misquotation) as model,
+        Wayback() as archive,
+    ):
+        yield law | model.environment | archive.environment

@@ -54,6 +54,8 @@ class Runner:
         self.origin = Project(folder / "origin").commit({"notes.md": SOUND, "old.md": BROKEN})
         self.workspace = folder / "workspace"
         self.installs = False
+        # The Action drops PYTHONPATH, and with it the guard that keeps tests on loopback.
+        self.install(f'PYTHONPATH="{ROOT}/tests/loopback" exec "{sys.prefix}/bin/citewarden" "$@"')
 
     def sha(self, ref):
         return self.origin.git("rev-parse", ref).strip()
@@ -112,9 +114,6 @@ class Runner:
             elif "install.sh" not in step["run"] or self.installs:
                 done, ran["outputs"] = self._script(step, context, summary)
                 log, exit_code = log + done.stdout, done.returncode
-            elif not (venv := self.folder / "citewarden/venv").exists():
-                venv.parent.mkdir()
-                venv.symlink_to(sys.prefix)
         assert workspace.git("status", "--porcelain") == ""
         return Outcome(exit_code, log, summary.read_text(), context["steps"])
 
@@ -142,11 +141,11 @@ class Runner:
         )
         return done, dict(line.split("=", 1) for line in outputs.read_text().splitlines())
 
-    def record_the_command(self):
-        """Puts a program that prints its arguments and variables where Citewarden is installed."""
+    def install(self, script):
+        """Stands in for the slow step that installs Citewarden."""
         program = self.folder / "citewarden/venv/bin/citewarden"
-        program.parent.mkdir(parents=True)
-        program.write_text('#!/bin/sh\nprintf "<%s>\\n" "$@"\nenv | grep ^CITEWARDEN_\n')
+        program.parent.mkdir(parents=True, exist_ok=True)
+        program.write_text(f"#!/bin/sh\n{script}\n")
         program.chmod(0o755)
 
 
@@ -211,7 +210,7 @@ def test_look_ups_are_kept_after_a_failing_check(runner):
     [(True, False, "PRIVATE_REPOSITORY"), (False, True, "PUBLIC_PULL_REQUEST")],
 )
 def test_the_event_sets_the_trust_and_inputs_stay_text(runner, private, fork, variable):
-    runner.record_the_command()
+    runner.install('printf "<%s>\\n" "$@"; env | grep ^CITEWARDEN_')
     outcome = runner.run(runner.pull_request({}, private=private, fork=fork), paths="$(echo ran) *\n--fix")
     assert re.findall(r"CITEWARDEN_(P\w+)=true", outcome.log) == [variable]
     assert ("<--untrusted-author>" in outcome.log) == fork
@@ -235,6 +234,7 @@ def test_it_installs_from_its_own_checkout_and_runs_no_code_of_the_repository(ru
     witness = f"open({str(runner.folder / 'ran')!r}, 'w')\n"
     modules = ("venv.py", "pip.py", "click.py", "setup.py", "sitecustomize.py", "bot/__init__.py")
     runner.installs = True
+    shutil.rmtree(runner.folder / "citewarden")
     outcome = runner.run(
         runner.pull_request({"notes.md": BROKEN, **dict.fromkeys(modules, witness)}), offline="true"
     )

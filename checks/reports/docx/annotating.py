@@ -88,11 +88,11 @@ def _new_text(text: str) -> Element:
 def _cut(piece: Piece, cuts: Sequence[int]) -> Iterator[Piece]:
     (start, end), element, verbatim = piece
     inside = cuts[bisect_right(cuts, start) : bisect_left(cuts, end)]
-    if not (inside and verbatim and element.tag == _TEXT and len(element.text) == end - start):
+    if not (inside and verbatim and element.tag == _TEXT and len(text := element.text) == end - start):
         yield piece
         return
     for left, right in pairwise([start, *inside, end]):
-        element.addprevious(part := _new_text(element.text[left - start : right - start]))
+        element.addprevious(part := _new_text(text[left - start : right - start]))
         yield Piece(Span(left, right), part)
     element.getparent().remove(element)
 

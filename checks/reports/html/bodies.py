@@ -55,7 +55,7 @@ def prose_of(sheet: Sheet) -> Markup | None:
 
 
 def _blocks(sheet: Sheet) -> Iterator[str]:
-    text, highlighter = sheet.document.text, Highlighter(sheet.entries)
+    text, highlighter = sheet.document.text.replace("\f", "\n"), Highlighter(sheet.entries)
     for kind, span, level, place in sheet.document.layout.blocks:
         name, style = _ELEMENTS.get(kind) or (f"h{min(max(level, 1), 6)}", "")
         label = Markup('<span class="label">{}</span>').format(place) if style == "footnote" and place else ""

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import count
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from checks.config import Config
 from checks.freshness import freshness_score
 from checks.model.citations import Citation, Kind
 from checks.model.documents import Document
-from checks.model.evidence import Recommendation, Status
+from checks.model.evidence import Evidence, Recommendation, Status
 from checks.model.findings import Finding, Severity
 from checks.model.quiz import QuizCitation
 from checks.model.report import CheckedDocument, CitationResult, Report
@@ -61,7 +62,7 @@ class Entry:
     def state_rank(self) -> int:
         return STATES.index(self.state)
 
-    @property
+    @cached_property
     def title(self) -> str:
         cited = self.citation
         if cited:
@@ -106,6 +107,18 @@ class Entry:
     @property
     def recommendations(self) -> Sequence[Recommendation]:
         return recommendations_for(self.result) if self.result else ()
+
+    def claim_states(self) -> Iterator[str]:
+        """The status of each claim alone, so that one misquotation does not accuse the others."""
+        if not self.result:
+            return
+        cited, evidence, _, changed = self.result
+        matches = {match.quotation: match for one in evidence for match in one.quotes}
+        for claim in cited.claims:
+            own = tuple(matches[quotation] for quotation in claim.quotations if quotation in matches)
+            alone = Citation(span=cited.span, text=cited.text, claims=(claim,))
+            shown = [Evidence(citation=alone, status=one.status, summary="", quotes=own) for one in evidence]
+            yield CitationResult(alone, shown).status if changed else UNCHANGED
 
     def may_link(self, address: str) -> bool:
         """The quiz specification keeps a `url` that has no `onlineUrl` from being a link."""

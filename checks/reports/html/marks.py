@@ -97,11 +97,11 @@ def _marks(entry: Entry) -> Iterator[Mark]:
         icons = list(map(str, entry.icons))
         yield Mark(cited.span, entry, icons, "listed" if listed else "", cited.span[0 if listed else 1])
         marked.add(cited.span)
-        for index, claim in enumerate(cited.claims):
+        for index, (claim, state) in enumerate(zip(cited.claims, entry.claim_states(), strict=True)):
             claim_of |= dict.fromkeys((claim.span, *(quote.span for quote in claim.quotations)), index)
             if claim.marker and claim.marker not in marked and not cited.span.contains(claim.marker):
                 marked.add(claim.marker)
-                yield Mark(claim.marker, entry, icons[:1], "marker", claim.marker.end, index)
+                yield Mark(claim.marker, entry, [state], "marker", claim.marker.end, index)
     for finding in entry.findings:
         span = finding.span
         if span in marked or (cited and cited.kind is not Kind.SOURCE and cited.span.contains(span)):

@@ -5,6 +5,8 @@ import random
 import pyromark
 from selectolax.lexbor import LexborHTMLParser
 
+from tests import review_samples as samples
+
 SOURCES = "\n\n## Sources\n\n" + "".join(
     f"{n}. Example Docs, part {n}. https://a.example/{n}\n" for n in (1, 2, 3)
 )
@@ -72,6 +74,15 @@ def test_any_mix_of_markup_keeps_its_text_and_its_marks(project):
 def test_every_source_of_a_range_can_be_reached_from_its_marker(project):
     paragraph = page_of(project, {"a.md": "All agree [1-3]." + SOURCES}).css_first(".prose p")
     assert len({badge.attributes["href"] for badge in paragraph.css(".badge")}) == 3
+
+
+def test_a_misquotation_does_not_accuse_the_other_claims_on_its_source(project):
+    text = samples.RESEARCH.replace(
+        "## Open", 'It adds that "deleted logs are not recoverable" [1].\n\n## Open'
+    )
+    marks = page_of(project, {**samples.SOURCES, "a.md": text}).css(".mark.marker")
+    states = [mark.attributes["class"].split()[1] for mark in marks if mark.text() == "[1]"]
+    assert states == ["refuted", "verified"]
 
 
 def test_footnotes_and_linked_markers_are_marked(project):

@@ -242,7 +242,9 @@ def marked_up(tmp_path_factory):
     with ModelServer(
         lambda call: analysis(MARKUP) if call.role == "analyst" else suspicious(reasoning=MARKUP)
     ) as model:
-        services = {f"CITEWARDEN_{name}_URL": model.url for name in ("CASELAW", "CROSSREF", "ARXIV", "DOI")}
+        services = {
+            f"CITEWARDEN_{name}_URL": model.url for name in ("CASELAW", "CROSSREF", "ARXIV", "DOI", "WAYBACK")
+        }
         project.environment |= model.environment | services
         return write_page(project)
 

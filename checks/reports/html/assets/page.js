@@ -187,7 +187,7 @@ filters.addEventListener("input", filterRows);
 filters.addEventListener("submit", (event) => event.preventDefault());
 addEventListener("hashchange", () => go(location.hash.slice(1)));
 
-const firstSheet = document.querySelector(".sheet[data-first]");
+const firstSheet = document.querySelector(".sheet.shown");
 if (firstSheet) showSheet(firstSheet);
 else showView("overview");
 filterRows();
