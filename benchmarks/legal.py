@@ -6,6 +6,8 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from operator import attrgetter
 from pathlib import Path
 
 from benchmarks.harness import CITEWARDEN, Missing, Row, corpora, seconds, slow_down, speed_up
@@ -53,7 +55,11 @@ def _beside_eyecite(texts: Sequence[str]) -> Iterator[Row]:
         raise Missing("eyecite is not installed") from None
     logging.getLogger("eyecite").setLevel(logging.CRITICAL)
 
-    theirs = 0.0
+    get_citations(texts[0])  # each side loads its vocabulary untimed
+    _extract(texts[0])
+
+    # The two take turns on each file, so that a busy machine slows both alike.
+    ours = claims = theirs = 0.0
     total: Counter[bool] = Counter()
     missed: Counter[bool] = Counter()
     for text in texts:
@@ -61,19 +67,22 @@ def _beside_eyecite(texts: Sequence[str]) -> Iterator[Row]:
         started = time.process_time()
         found = get_citations(normalised)
         theirs += time.process_time() - started
-        available = Counter(_volumes_and_pages(_extract(text)))
+        started = time.process_time()
+        extracted = _extract(text)
+        ours += time.process_time() - started
+        claims += _best_of(partial(list, map(attrgetter("claims"), extracted)), runs=1)
+        available = Counter(_volumes_and_pages(extracted))
         for citation in found:
             if isinstance(citation, FullCaseCitation):
                 key = citation.groups.get("volume"), citation.groups.get("page")
-                is_running_head = normalised.endswith("Cite as: ", 0, citation.span()[0])
+                is_running_head = normalised.endswith("Cite as: ", 0, citation.token.start)
                 available[key] -= 1
                 total[is_running_head] += 1
                 missed[is_running_head] += available[key] < 0
 
     work = f"Extract legal citations from {sum(map(len, texts)) / 1e6:.1f} MB of opinions"
-    yield speed_up(work, _best_of(lambda: sum(len(_extract(text)) for text in texts)), "eyecite", theirs, 50)
-    with_claims = _best_of(lambda: sum(len(cited.claims) for text in texts for cited in _extract(text)))
-    yield speed_up("The same, with claims and quotations", with_claims, "eyecite", theirs, 2)
+    yield speed_up(work, ours, "eyecite", theirs, 50)
+    yield speed_up("The same, with claims and quotations", ours + claims, "eyecite", theirs, 2)
     share = 1 - missed[False] / total[False]
     compared = f"eyecite {total[False]:,}, besides {total[True]} running heads"
     yield Row(

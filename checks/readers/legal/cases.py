@@ -12,8 +12,10 @@ from checks.readers.legal.prose import new_span, plain
 from checks.readers.legal.references import (
     COURT_AND_YEAR,
     MONTH,
+    VOLUME_LED,
     court_and_year_at,
     hyphenated_reference_at,
+    publication_at,
     reference_at,
     reports_the_supreme_court,
     with_parallels,
@@ -31,7 +33,10 @@ _DOCKET = (
     rf"(?:(?:,|\s&|\sand)\s++\d++-{_DOCKET_NUMBER}){{0,4}})"
 )
 _DOCKET_LABEL = r"(?:[A-Z\d][\w.]{0,12}+\s++){0,4}?"
-DOCKET_LED = re.compile(rf"Nos?\.\s*+{_DOCKET}(?:,\s*+slip\s+op\.(?:\s++at\s++[\d-]++)?)?(?=\s*+\()")
+DOCKET_LED = re.compile(
+    rf"Nos?\.\s*+(?P<docket>(?:[A-Z]++\.?\s)?{_DOCKET_NUMBER}(?:,?\s++(?:[\dA-Z][\w:.–/-]*+|&|and|\([A-Z]++\))){{0,9}}+)"
+    r"(?:,\s*+slip\s+op\.(?:\s++at\s++[\d-]++)?)?(?=\s*+\()"
+)
 VOLUMELESS = re.compile(
     r",(?<!\d,)\s++(?P<reporter>U\.\s?S\.|S\.\s?Ct\.|F\.\s?(?:Supp\.\s?)?(?:2d|3d|4th))\s++\d{1,4}+(?:,\s++[\d–-]++)?"
 )
@@ -92,6 +97,8 @@ def docketed_case_at(scanner: Scanner, match: re.Match[str]) -> CaseCitation | N
     label = _LABEL_BEFORE_NUMBER.search(scanner.text, max(floor, match.start() - 50), match.start())
     if not (court and year and label):
         return None
+    if any(map(publication_at, VOLUME_LED.finditer(scanner.text, *match.span()))):
+        return None  # the reference after the docket number is the citation
     name = name_before(scanner, floor, label.start())
     if not name or not name.is_caption:
         return None
@@ -126,7 +133,7 @@ def volumeless_case_at(scanner: Scanner, match: re.Match[str]) -> CaseCitation |
 
 
 def _full_citation(scanner: Scanner, first: Reference, end: int, *, has_page: bool = True) -> CaseCitation:
-    start = first.span.start
+    start = min(first.volume.span.start, first.reporter.span.start)
     name, lead_in = _name_and_lead_in(scanner, start)
     references, end = with_parallels(scanner, first, end)
     court, year = lead_in.court, lead_in.year
@@ -183,10 +190,10 @@ def _name_and_lead_in(scanner: Scanner, start: int, *, short: bool = False) -> t
 
 def _looks_like_a_reporter(scanner: Scanner, match: re.Match[str]) -> bool:
     written = match["reporter"]
-    is_abbreviated = "." in written or any(map(str.isdigit, written))
-    return len(written) < 60 and (
-        is_abbreviated or bool(_DATE_FOLLOWS.match(scanner.text, match.end("page")))
-    )
+    if "." in written or any(map(str.isdigit, written)):
+        return len(written) < 60
+    is_docket = _YEAR.fullmatch(match["page"])  # No. 1296 WDA 2012
+    return not is_docket and _DATE_FOLLOWS.match(scanner.text, match.end("page")) is not None
 
 
 def _is_convincing(

@@ -15,7 +15,6 @@ from checks.model.spans import Field, Span
 from checks.readers.legal.parentheticals import PARENTHETICAL, SUBSEQUENT_HISTORY
 from checks.readers.legal.prose import Prose, plain
 from checks.readers.legal.quotations import has_other_voice, party_speaks, quotation_in, quoted_stretches
-from checks.readers.printed_text import PAGE_BREAK
 from checks.text.sentences import sentences
 
 _REACH = 2500  # characters from a citation to the far end of its sentence
@@ -45,6 +44,11 @@ _COURT_SPEAKS = re.compile(
 )
 _COURT_SPOKE_IN = re.compile(rf"\b{_SAYS}\s++in\s*+\Z")  # "As the Court held in X, '…'"
 _LEADS_TO_A_QUOTATION = re.compile(r"\s*+(?:[,:]?\s*+(?:that\s++)?[\"“]|:)")
+# A parenthetical that says what the case held, unlike "(quoting …)", "(en banc)" or "(citations omitted)".
+_EXPLAINS = re.compile(
+    r"\((?!\s*+(?:quoting|citing|internal|emphasis|citations?|footnotes?|alterations?|opinion|plurality)\b)"
+    r"(?:[\"“]|[a-z]++(?:\s++[^\s()]++){3}|[a-z]+ing\s)"
+)
 _CALLOUT = re.compile(r"\s*+(?:\[!|\w++(?:\s\w++)?\s*+:)")
 _NOTE_CALL = re.compile(r"\[\^[^\]\s]{1,40}+\]")
 
@@ -77,15 +81,14 @@ class _Attribution:
         claims: dict[LegalCitation, Claim] = {}
         previous: Claim | None = None
         for citation in self._citations:
-            claim = self._claim(citation, previous)
-            if explained := tuple(self._in_parentheticals(citation)):
-                claim = claim or Claim(
-                    plain(citation.parentheticals), Span(citation.span.end, citation.reach)
-                )
-                claim = claim._replace(quotations=claim.quotations + explained)
+            claim = previous = self._claim(citation, previous)
+            quotations = tuple(self._in_parentheticals(citation))
+            if quotations or _EXPLAINS.search(citation.parentheticals):
+                claim = claim or Claim("", Span(citation.span.end, citation.reach))
+                explained = f"{claim.text} {plain(citation.parentheticals)}".lstrip()
+                claim = claim._replace(text=explained, quotations=claim.quotations + quotations)
             if claim:
                 claims[citation] = claim
-            previous = claim
         return claims
 
     def _claim(self, citation: LegalCitation, previous: Claim | None) -> Claim | None:
@@ -163,7 +166,7 @@ class _Attribution:
             return True
         start = citation.span.start
         floor, follows_another = self._floor(start)
-        if not follows_another or start - floor > _NEAR or PAGE_BREAK in self._text[floor:start]:
+        if not follows_another or start - floor > _NEAR:
             return False
         # After a string of citations it could mean any of them.
         before = self._citations[bisect_right(self._starts, start - 1) - 1].span.start

@@ -1,7 +1,9 @@
 """One pass through a document: find the anchors that citations hang on, then read each in order."""
 
+import gc
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from operator import itemgetter
 
 from checks.model.citations import Kind
@@ -53,6 +55,19 @@ _ANCHORS: tuple[tuple[re.Pattern[str], Reader], ...] = (
 )
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Every object made here is kept, so collecting would only go over the same ones again and again."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
+
+
+@_collector_paused()
 def extract(document: Document, expected: bool = False) -> list[LegalCitation]:
     """A document's legal citations, in order. Unless they are `expected`, one must be unmistakable."""
     scanner = Scanner(document)

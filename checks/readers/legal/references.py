@@ -100,8 +100,8 @@ def hyphenated_reference_at(prose: Prose, match: re.Match[str]) -> tuple[Referen
 
 def with_parallels(prose: Prose, first: Reference, end: int) -> tuple[tuple[Reference, ...], int]:
     """A reference and those of the same decision that follow it, and where they end."""
-    references = [first]
     text = prose.text
+    references = [first]
     bracketed = False
     while len(references) < 8:
         if match := _PARALLEL.match(text, end):

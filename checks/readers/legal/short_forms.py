@@ -16,6 +16,7 @@ from checks.readers.legal.references import VOLUME_LED, pin_cite_at
 from checks.readers.legal.scanner import Mention, Scanner
 from checks.readers.legal.statutes import SECTION, section_of, subdivision_of
 from checks.readers.legal.tier_one import pin_cite_fault
+from checks.readers.printed_text import PAGE_BREAK
 from checks.text.words import content_words
 
 ID = re.compile(r"d\.(?:(?<=\b[Ii]d\.)|(?<=\b[Ii]bid\.))")
@@ -144,8 +145,8 @@ class Resolver:
                 if reference and (is_telling or not interrupted)
                 else None
             )
-        if interrupted:
-            return None
+        if interrupted or scanner.text.find(PAGE_BREAK, since, mention.span.start) >= 0:
+            return None  # the last page's footnotes may stand between it and its authority
         if not isinstance(antecedent, CaseCitation):
             return self._repeat(mention, antecedent)
         return self._case(mention, antecedent.full, next(iter(antecedent.references), None))

@@ -63,7 +63,7 @@ def faults_of(
         )
         faults.append(Fault(_INVALID, first.span, message))
     written = prose.text[first.reporter.span.start : first.reporter.span.end]
-    if len(references) == 1 and len(publications_named(written)) > 1:
+    if written != first.reporter.value and len(references) == 1 and len(publications_named(written)) > 1:
         faults += _shared_abbreviation(first, written, year)
     if court and (known := court_named(court.value)):
         faults += _wrong_court(first, court, known, year)
@@ -117,6 +117,8 @@ def _wrong_court(reference: Reference, court: Field, known: Court, year: Field |
             yield Fault(_INVALID, court.span, message)
     elif reporter in _FEDERAL_REPORTERS:
         reports, never = _FEDERAL_REPORTERS[reporter]
+        if known.level is Level.CIRCUIT and known.level not in never:
+            return
         message = f"{reporter} reports {reports}, but {court.value} is {known.level.value}. {advice}"
         if known.level in never and not (reporter == "U.S." and int(reference.volume.value) < 5):
             # A circuit judge who sits alone was now and then reported in the first Federal Supplement.

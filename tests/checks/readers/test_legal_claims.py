@@ -68,6 +68,12 @@ def test_a_string_of_citations_shares_a_claim_but_not_a_quotation():
     assert {cited.claims[0].text for cited in citations(text)} == {f'Thus "{WORDS}."'}
 
 
+def test_an_explanatory_parenthetical_is_part_of_its_own_claim_alone():
+    first, second = citations(f"The stay tolls. See {IQBAL} (holding that it runs); {TWOMBLY} (en banc).")
+    assert first.claims[0].text == "The stay tolls. (holding that it runs)"
+    assert second.claims[0].text == "The stay tolls."
+
+
 def test_a_short_form_has_its_own_quotation():
     assert quotations(f'More is needed. {IQBAL}. Thus "{WORDS}." *Id.*') == [[], [WORDS]]
     assert quotations(f'So. {IQBAL}; {TWOMBLY}. Thus "{WORDS}." *Id.*') == [[], [], []]

@@ -55,7 +55,7 @@ def test_one_fault_gives_one_finding(project, text, rule, said):
     "text",
     [
         "Doe v. Roe, 606 U.S. 100 (2025); Doe v. Poe, 160 F.4th 1 (9th Cir. 2026)",
-        "Doe v. Roe, 603 U.S. ___ (2024)",
+        "Doe v. Roe, 603 U.S. ___ (2024); Doe v. Poe, No. 1296 WDA 2012 (Pa. Super. 2013)",
         "Doe v. Roe, 30 F.2d 10 (S.D.N.Y. 1929); Doe v. Poe, 571 So. 2d 1 (La. App. 1 Cir. 1990)",
         "Roe v. Wade, 410 U.S. 113, 93 S. Ct. 705, 35 L. Ed. 2d 147 (1973)",
         "Doe v. Roe, 392 U.S. 100, 20 years on, still governs",
