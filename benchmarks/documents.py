@@ -15,6 +15,16 @@ _VALE_RULE = "extends: existence\nmessage: Leftover token\nlevel: error\ntokens:
 _VOCABULARY = (
     "account archive backup copy customer export limit month plan policy queue record region request"
 )
+_GRADED = (
+    '{number}. **[T1/S1]** Example Docs. "{title}". Published 2025-10-01.\n   Retrieved 2026-01-20. {url}\n'
+)
+# A list's heading, an entry and a marker.
+_STYLES = (
+    ("## Sources", _GRADED, " [{}]."),
+    ("## References", '[{number}] Example Docs. "{title}." 2025. {url}\n\n', " [{}]."),
+    ("#### **Works cited**", "{number}. {title}, accessed May 1, 2025, [{url}]({url})\n", ".{}"),
+    ("---", '[^{number}]: Example Docs, "{title}", {url}\n', ".[^{}]"),
+)
 
 
 def measure() -> Iterator[Row]:
@@ -25,9 +35,14 @@ def measure() -> Iterator[Row]:
         bare = seconds([sys.executable, "-c", "pass"], runs=9)
         yield slow_down("check, one Markdown file", _check(one, runs=9), "python -c pass", bare, 8)
 
-        dense = _folder(root / "dense", [_research_note(seed, 40) for seed in range(300)])
-        work = "check, 300 documents with 12,000 sources"
-        yield speed_up(work, _check(dense), "markdownlint-cli2", _markdownlint(dense), 10)
+        for name, texts in {
+            "200 research documents with 6,000 sources": [_research_document(seed) for seed in range(200)],
+            "300 documents that are nothing but 12,000 sources": [
+                _research_note(seed, 40) for seed in range(300)
+            ],
+        }.items():
+            dense = _folder(root / name, texts)
+            yield speed_up(f"check, {name}", _check(dense), "markdownlint-cli2", _markdownlint(dense), 10)
 
         ordinary = shutil.copytree(corpora() / "ordinary-docs/rust-rfcs", root / "ordinary")
         work, ours = "check, 636 ordinary documents", _check(ordinary)
@@ -49,20 +64,48 @@ def _scaling(root: Path) -> Iterator[Row]:
 
 
 def _research_note(seed: int, sources: int) -> str:
+    """The densest that a document can be: one sentence for each source."""
     chance = random.Random(seed)
+    numbers = range(1, sources + 1)
+    body = "".join(
+        f"{_statement(chance, number)} [{number}]." + ("\n\n" if number % 3 == 0 else " ")
+        for number in numbers
+    )
+    return f"# Findings\n\n{body}\n\n## Sources\n\n{''.join(_entry(chance, _GRADED, n) for n in numbers)}"
 
-    def some(count: int) -> str:
-        return " ".join(chance.choices(_VOCABULARY.split(), k=count))
 
-    body, entries = [], []
-    for number in range(1, sources + 1):
-        statement = f'The guide says "{some(8)}"' if number % 5 == 0 else f"Each {some(14)}"
-        body.append(f"{statement} [{number}]." + ("\n\n" if number % 3 == 0 else " "))
-        entries.append(
-            f'{number}. **[T1/S1]** Example Docs. "{some(4).title()}". Published 2025-10-01.\n'
-            f"   Retrieved 2026-01-20. https://docs.example.com/{seed}/{number}\n"
-        )
-    return f"# Findings\n\n{''.join(body)}\n\n## Sources\n\n{''.join(entries)}"
+def _research_document(seed: int) -> str:
+    """Shaped like real reports: some 30 kB of prose, lists, tables and code, and 30 sources cited twice."""
+    chance = random.Random(seed)
+    heading, entry, marker = _STYLES[seed % len(_STYLES)]
+    blocks = [f"# {_words(chance, 4).title()}"]
+    for number in range(1, 31):
+        cited = [_statement(chance, n) + marker.format(number) for n in (number, number + 1)]
+        plain = [
+            f"The {_words(chance, 9)} — a *{_words(chance, 2)}* — is {_words(chance, 5)}." for _ in range(3)
+        ]
+        blocks += [" ".join([plain[0], cited[0], plain[1]]), f"{plain[2]} {cited[1]}"]
+        if number % 2:
+            blocks.append("\n".join(f"- **{_words(chance, 2)}**: {_words(chance, 9)}" for _ in range(4)))
+            blocks.append(f"## {_words(chance, 3).title()}")
+        if number % 10 == 0:
+            rows = [" | ".join(_words(chance, 2) for _ in range(4)) for _ in range(7)]
+            blocks.append("\n".join(f"| {row} |" for row in [rows[0], "- | - | - | -", *rows[1:]]))
+            blocks.append("\n".join(["```", *(_words(chance, 5) for _ in range(12)), "```"]))
+    return "\n\n".join([*blocks, heading, "".join(_entry(chance, entry, n) for n in range(1, 31))])
+
+
+def _statement(chance: random.Random, number: int) -> str:
+    return f'The guide says "{_words(chance, 8)}"' if number % 5 == 0 else f"Each {_words(chance, 14)}"
+
+
+def _entry(chance: random.Random, form: str, number: int) -> str:
+    url = f"https://docs.example.com/{chance.getrandbits(32):x}"
+    return form.format(number=number, title=_words(chance, 4).title(), url=url)
+
+
+def _words(chance: random.Random, count: int) -> str:
+    return " ".join(chance.choices(_VOCABULARY.split(), k=count))
 
 
 def _folder(folder: Path, texts: list[str]) -> Path:

@@ -39,6 +39,16 @@ class Node:
             return Field(node.value, Span(node.span.start + 1, node.span.end - 1), Syntax.JSON_STRING)
         return None
 
+    def integer(self, *names: str) -> int | None:
+        """Also one typed as a string, so that the schema rule alone reports that slip."""
+        node = self.get(*names)
+        value = node.value if node else None
+        if isinstance(value, str) and len(value) < 9 and value.strip().isdecimal():
+            return int(value)
+        if isinstance(value, float) and value.is_integer():
+            return int(value)
+        return value if type(value) is int else None
+
     @property
     def head(self) -> Span:
         """What to underline: a plain value, or else the name or the bracket that opens it."""

@@ -47,3 +47,8 @@ class QuizDocument(JsonDocument):
     minimum_tier: int | None = None
     requires_quotes: bool = True
     last_validated: Field | None = None
+
+
+def answer_marks(question: Node) -> list[Node]:
+    """Where a question names its correct options by index."""
+    return [*filter(None, [question.get("correctAnswerIndex")]), *question.items_of("correctAnswerIndices")]

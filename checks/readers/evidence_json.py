@@ -41,6 +41,8 @@ def _records(root: Node, held: bool) -> list[Node]:
 
 def _is_ours(record: Node, held: bool) -> bool:
     """Scraped data often has a `source_url` too, so it takes something that only the standard has."""
+    if record.get("schema_version") and record.get("quality", "source_reliability"):
+        return True
     cited = _cited(record)
     values = cited.value if cited.members else {}
     usual = len(values.keys() & {"source_url", "source_type", "retrieved_at"})

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from checks.model.citations import Claim, Convention
 from checks.model.documents import Layout, SourceFile
 from checks.model.json_tree import Node
-from checks.model.quiz import Question, QuizCitation, QuizDocument, Slot
+from checks.model.quiz import Question, QuizCitation, QuizDocument, Slot, answer_marks
 from checks.model.spans import Field, Span
 from checks.text.wording import squeeze
 
@@ -26,7 +26,7 @@ def read_quiz(file: SourceFile, text: str, root: Node, repeated: Sequence[Node])
         overridden=repeated,
         title=_string(root, "title"),
         questions=questions,
-        minimum_tier=_integer(root.get("authorityPolicy", "minimumTier")),
+        minimum_tier=root.integer("authorityPolicy", "minimumTier"),
         requires_quotes=not requires_quotes or requires_quotes.value is not False,
         last_validated=root.field("authorityPolicy", "lastValidated"),
     )
@@ -42,14 +42,14 @@ def _is_quiz(root: Node) -> bool:
 
 def _question(node: Node) -> Question:
     options = [str(option.value) for option in node.items_of("options")]
-    marks = [node.get("correctAnswerIndex"), *node.items_of("correctAnswerIndices")]
-    indexes = [index for mark in marks if (index := _integer(mark)) is not None and 0 <= index < len(options)]
+    marks = (mark.integer() for mark in answer_marks(node))
+    indexes = [index for index in marks if index is not None and 0 <= index < len(options)]
     answer = _string(node, "correctAnswer")
     if not indexes and answer in options:
         indexes = [options.index(answer)]
     return Question(
         node=node,
-        number=_integer(node.get("questionNumber")),
+        number=node.integer("questionNumber"),
         text=_string(node, "questionText"),
         type=_string(node, "type") or None,
         options=options,
@@ -95,7 +95,7 @@ def _citation(node: Node, question: Question, slot: Slot, claim: str, option: in
         section=node.field("source", "section"),
         retrieved=node.field("source", "accessDate"),
         source_type=node.field("source", "type"),
-        tier=Field(str(_integer(tier)), tier.span) if tier and _integer(tier) in (1, 2, 3) else None,
+        tier=Field(str(tier.integer()), tier.span) if tier and tier.integer() in (1, 2, 3) else None,
         note=node.field("context"),
         node=node,
         question=question,
@@ -121,13 +121,3 @@ def _stale_marker(source: Node | None) -> Span | None:
 def _string(node: Node, name: str) -> str:
     field = node.field(name)
     return field.value if field else ""
-
-
-def _integer(node: Node | None) -> int | None:
-    """Also one typed as a string, so that the schema rule alone reports that slip."""
-    value = node.value if node else None
-    if isinstance(value, str) and len(value) < 9 and value.strip().isdecimal():
-        return int(value)
-    if isinstance(value, float) and value.is_integer():
-        return int(value)
-    return value if type(value) is int else None

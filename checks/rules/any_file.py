@@ -23,7 +23,7 @@ _RESIDUE = (
     r"|\\?\[cite(?:\\?_start|\\?_end|: ?\d+(?:[-,] ?\d+)*)\\?\]"
     r"|(?<=\[)oai_citation:\d+[‡|]"
 )
-_ADDRESS = r"""https?:(?:\\?/){2}[^\s<>"`|\[\]{}]++"""
+_ADDRESS = r"""https?:(?:\\?/){2}(?:[^\s<>"`|\[\]{}\\“”’«»—…，。；、（）【】\ue200]++|\\\W|\\_)++"""
 _TRACKER = r"(?:utm\\?_[a-z]+|fbclid|gclid|msclkid|mc_[ce]id)=[^&#]*"
 _CHATBOT = r"(?i)source=(?:chatgpt|openai|perplexity|copilot|claude|gemini|grok)"
 
@@ -152,8 +152,10 @@ def tracking_parameter(document: Document, context: Context) -> Iterator[Problem
             continue
         index = bisect_right(cited, found.start(), key=lambda span: span.start) - 1
         if edits and ((index >= 0 and found.start() < cited[index].end) or re.search(_CHATBOT, found[0])):
+            # Where words follow an address with no space, nothing shows where its last value ends.
+            fix = Fix("Remove the tracking", shown + edits, safe=edits[0].span.of(prose).isascii())
             message = f"This address carries {listed(names)}, which only tracks readers. Remove it."
-            yield Problem(edits[0].span, message, Fix("Remove the tracking", shown + edits), key=found[0])
+            yield Problem(edits[0].span, message, fix, key=found[0])
         shown = ()
 
 

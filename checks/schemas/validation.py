@@ -64,7 +64,7 @@ def _explain(error: ValidationError, path: tuple[str | int, ...], respelt: set[A
                     yield Violation(path, f'{name} has no "{key}". Add {hint or "it"}.')
         case "properties":
             key, meant = error.cause.args  # type: ignore[union-attr]
-            certain = meant in schema.get("required", ()) or nearest(key, [meant], 1) is not None
+            certain = meant in schema.get("required", ()) or _is_slip(key, meant)
             message = f'Unknown key "{key}". Did you mean "{meant}"?'
             yield Violation((*path, key), message, new_key=meant, about_key=True, doubtful=not certain)
         case "additionalProperties":
@@ -110,7 +110,7 @@ def _expectation(error: ValidationError) -> str:
             return f"a list of at least {wanted} items"
         case "uniqueItems":
             return "a list without repeats"
-        case "minLength":
+        case "minLength" | "pattern" if wanted in (1, r"\S"):
             return "filled in"
     return str(schema["description"])
 
@@ -135,10 +135,12 @@ def _corrected(error: ValidationError) -> str | None:
             candidates.append(
                 re.sub(r"([+-]\d\d)(\d\d)$", r"\1:\2", written.replace(" ", "T", 1).replace(" UTC", "Z"))
             )
-    elif type(value) is int and schema.get("type") == "string" and "format" not in schema:
+    elif type(value) is int and schema.get("type") == "string" and "description" not in schema:
         candidates.append(written)
     if grade := re.fullmatch(r"(?:t|tier)?\s?(\d)(?:\.0)?", written, re.IGNORECASE):
         candidates += [item for item in allowed if str(item) in (grade[1], f"T{grade[1]}", f"{grade[1]}.0")]
+    if written.isdecimal():
+        candidates.append(f"S{written}" if f"S{written}" in allowed else None)
     checker = _validator("citation").evolve(schema=schema)
     passing = (item for item in candidates if item is not None and checker.is_valid(item))  # type: ignore[arg-type]
     return next((json.dumps(item, ensure_ascii=False) for item in passing), None)
@@ -150,7 +152,17 @@ def _meant(key: str, instance: dict[str, Any], schema: dict[str, Any]) -> str | 
 
 @cache
 def _nearest_absent(key: str, absent: tuple[str, ...]) -> str | None:
-    return nearest(key, absent, _CLOSE_ENOUGH_TO_FIX)
+    slip = next((known for known in absent if _is_slip(key, known)), None)
+    return slip or nearest(key, absent, _CLOSE_ENOUGH_TO_FIX)
+
+
+def _is_slip(key: str, known: str) -> bool:
+    """Another case, two letters swapped, or one wrong in a long name. "content" and plurals are words too."""
+    from rapidfuzz.distance import OSA
+
+    typed, right = (re.sub(r"[\W_]", "", name.lower()) for name in (key, known))
+    unlikely_word = sorted(typed) == sorted(right) or (len(right) > 7 and typed != f"{right}s")
+    return unlikely_word and OSA.distance(typed, right, score_cutoff=1) <= 1
 
 
 def _properties(validator: Validator, known: Any, instance: Any, schema: Any) -> Iterator[ValidationError]:

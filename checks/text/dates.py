@@ -10,16 +10,17 @@ _MONTH_NUMBERS = {"sept": 9} | {
     spelling: number for number, name in enumerate(_MONTHS.split(), 1) for spelling in (name, name[:3])
 }
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6},?\s+)?"
 _DAY = r"\d{1,2}(?:st|nd|rd|th)?"
 _DASH = r"[-/.\u2010-\u2015\u2212]"
 _TIME = r"(?:[T ]\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?(?:Z|UTC|GMT|[+-]\d\d(?::?\d\d)?))?)?"
 
 # For readers to embed, ignoring case. It has no groups, and matches impossible dates too.
 DATE_PATTERN = (
-    rf"(?:\d{{4}}{_DASH}\d{{1,2}}{_DASH}\d{{1,2}}{_TIME}"
+    rf"(?:\d{{4}}{_DASH}\d{{1,2}}{_DASH}\d{{1,2}}{_TIME}|\d{{4}}年\d{{1,2}}月\d{{1,2}}日"
     rf"|\d{{1,2}}{_DASH}\d{{1,2}}{_DASH}(?:\d{{4}}|\d\d){_TIME}"
-    rf"|{_MONTH}\s+{_DAY},?\s+\d{{4}}"
-    rf"|{_DAY}(?:\s+of)?[\s-]+{_MONTH},?[\s-]+\d{{4}}"
+    rf"|{_WEEKDAY}{_MONTH}\s+{_DAY},?\s+\d{{4}}"
+    rf"|{_WEEKDAY}{_DAY}(?:\s+of)?[\s-]+{_MONTH},?[\s-]+\d{{4}}"
     rf"|\d{{4}},?[\s-]+{_MONTH}[\s-]+{_DAY}"
     rf"|{_MONTH},?\s+\d{{4}}"
     rf"|\d{{1,2}}/\d{{4}}|\d{{4}}{_DASH}\d{{1,2}}|\d{{8}}|\d{{4}})(?!\d)"

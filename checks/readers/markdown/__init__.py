@@ -11,7 +11,7 @@ MAX_NESTING = 100
 def read(file: SourceFile) -> Document:
     text = decode(file.data).text
     mdx = file.path.lower().endswith(".mdx")
-    if not file.held_to & {Convention.EVIDENCE, Convention.NUMBERED} and not may_cite(text):
+    if not file.held_to & {Convention.EVIDENCE, Convention.MARKERS} and not may_cite(text):
         return Document(path=file.path, text=text, lay_out=lambda: _layout(text, mdx))
 
     from checks.readers.markdown.document import build

@@ -10,8 +10,8 @@ from checks.model.markdown import GradedCitation
 from checks.model.spans import Field
 from checks.readers.markdown.claims import Call, Claims
 from checks.readers.markdown.fields import read_csl, read_fields
-from checks.readers.markdown.lists import Draft, names_a_source, reads_as_prose, source_links
-from checks.readers.markdown.markup import Markup, Passage, covers
+from checks.readers.markdown.lists import Draft, names_a_source, reads_as_prose
+from checks.readers.markdown.markup import Markup, Passage, covers, is_repository_path
 from checks.readers.markdown.quotations import quoted_stretches, word_count
 from checks.readers.markdown.resolving import Resolved
 from checks.readers.markdown.signs import IDENTIFIER
@@ -37,6 +37,8 @@ class Citations:
         citations: dict[Draft, Citation] = {}
         for draft, fields in self._fields.items():
             claims = () if self._is_remark(draft) else (*self._entry_claims[draft], *self._excerpts(draft))
+            if not claims and not draft.held and _is_cross_reference(fields):
+                continue
             kind, standard = (GradedCitation, Convention.EVIDENCE) if draft.held else (Citation, None)
             label = draft.label and draft.label.removeprefix("^")
             citations[draft] = kind(span=draft.span, label=label, claims=claims, standard=standard, **fields)
@@ -103,8 +105,7 @@ class Citations:
         """Only one address of an entry is opened, so a quotation is not pinned on one with several."""
         if draft not in self._fields or self._is_remark(draft):
             return False
-        links = source_links(self._markup, draft)
-        return len(links) < 2 or len(set(map(page_key, links))) < 2
+        return len({page_key(link.url.value) for link in self._markup.sources_in(draft.start, draft.end)}) < 2
 
     def _excerpts(self, draft: Draft) -> Iterator[Claim]:
         """A note that is nothing but a quotation, perhaps after "Excerpt:", quotes its own source."""
@@ -116,3 +117,9 @@ class Citations:
                 stands_alone = opening[0] or len(excerpt.value) + 3 >= len(note.value)
                 if stands_alone and word_count(excerpt.value) > 3:
                     yield Claim(excerpt.value, excerpt.span, None, (excerpt,))
+
+
+def _is_cross_reference(fields: dict[str, Any]) -> bool:
+    """A listed file of the same repository, on which nothing rests, is further reading."""
+    url = fields.get("url")
+    return url is not None and is_repository_path(url.value) and not re.search(IDENTIFIER, fields["text"])

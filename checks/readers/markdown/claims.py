@@ -29,8 +29,11 @@ _MOST_CANDIDATES = 8  # markers that one quotation may be shared among
 _GAP = re.compile(r" (?=[.,;:!?)])|\( ?\)")
 _JOINS_MARKERS = re.compile(r"[\s,;]*(?:(?:and|or)\s+)?")
 _BEFORE_ITS_MARKER = re.compile(r"[\s.,;:!?(]{0,6}")
-_BEFORE_ITS_LINK = r"[.,]?\s{0,3}(?:\((?:[Ss]ource:\s)?|(?:[—–―]|--?\s)\s?(?:[^\n.\"“]{1,60},\s)?)"
+_BEFORE_ITS_LINK = r"[.,]? |[.,]?\s{0,3}(?:\((?:[Ss]ource:\s)?|(?:[—–―]|--?\s)\s?(?:[^\n.\"“]{1,60},\s)?)"
 _LINK_SPEAKS = rf"\s(?:\w+\s)?{REPORTING_VERB}(?:\sthat)?[,:]?\s*"
+_CREDITS_A_LINK = (
+    rf"(?i)(?:from|per|according to|quoting(?: from)?|to quote|as {REPORTING_VERB} (?:in|by|on)) (?:the )?"
+)
 _PROFILE_HOSTS = ("github.com", "gitlab.com", "twitter.com", "x.com", "medium.com")
 
 
@@ -64,7 +67,7 @@ class Claims:
             text = self._text[passage.start : passage.end]
             has_quotes = '"' in text or "“" in text or "«" in text
             if markers or (has_quotes and self._markup.anchors_in(passage.start, passage.end)):
-                self._read_sentences(passage, markers, has_quotes)
+                self._read_sentences(passage, markers, has_quotes or "'" in text or "‘" in text)
         groups = [
             list(group)
             for _, group in groupby(passages, lambda p: p.holder if p.kind is BlockKind.QUOTE else p)
@@ -181,13 +184,19 @@ class Claims:
             self._text[dashes[-1].end() : end], shown[dashes[-1].start() - 1 : dashes[-1].end()]
         ):
             credit, end = Span(dashes[-1].end(), end), dashes[-1].start()
-        elif after and after.kind is BlockKind.PARAGRAPH and ATTRIBUTION.match(shown, after.start, after.end):
-            credit = Span(after.start, after.end)
+        elif len(group) > 1 and self._is_only_markers(group[-1]):
+            credit, end = Span(group[-1].start, end), group[-2].end
+        elif after and after.kind is BlockKind.PARAGRAPH:
+            if ATTRIBUTION.match(shown, after.start, after.end) or self._is_only_markers(after):
+                credit = Span(after.start, after.end)
         shared = (
             self._named_in(credit, Span(start, end)) if credit else self._introduced(before, Span(start, end))
         )
         for passage in group:
             self._read_quoted_paragraph(passage.start, min(passage.end, end), shared)
+
+    def _is_only_markers(self, passage: Passage) -> bool:
+        return not self._text[passage.start : passage.end].strip(" ,.()")
 
     def _read_quoted_paragraph(self, start: int, end: int, shared: Sequence[Call]) -> None:
         words = self._text[start:end].rstrip()
@@ -207,12 +216,8 @@ class Claims:
                 return  # read already, with its sentence
             self._add(calls, start + 1, marks[0].end - 1, enclosed=True)
         elif not (own and marks and marks[-1].end >= start + closing):
-            self._add(
-                calls,
-                start,
-                start + len(words[:closing].rstrip()) if own and words[closing - 1] == " " else last,
-                enclosed=False,
-            )
+            stop_follows_marker = own and words[closing:].startswith(" ")
+            self._add(calls, start, start + closing if stop_follows_marker else last, enclosed=False)
         if not own:
             for call in calls:
                 self.sentence_of[call] = self._claim(start, last, call)
@@ -224,10 +229,10 @@ class Claims:
         return [call for link in links[:_MOST_CANDIDATES] for call in self._cite_link(link, claimed)]
 
     def _introduced(self, before: Passage | None, claimed: Span) -> Sequence[Call]:
-        if not before or before.kind is not BlockKind.PARAGRAPH:
+        if not before or before.kind not in (BlockKind.PARAGRAPH, BlockKind.LIST_ITEM):
             return ()
         found = list(sentences(self._text, Span(before.start, before.end)))
-        if not found or not introduces_quotation(found[-1].of(self._text)):
+        if not found or not introduces_quotation(found[-1].of(self._markup.shown)):
             return ()
         lead_in = Span(found[-1].start if len(found) > 1 else before.start, before.end)
         if markers := self._few_markers_in(*lead_in):
@@ -236,12 +241,8 @@ class Claims:
         if len(links) != 1:
             return ()
         opening, rest = self._text[lead_in.start : links[0].start], Span(links[0].end, lead_in.end)
-        credited = re.fullmatch(
-            r"(?i)(?:from|per|according to|quoting(?: from)?|to quote) (?:the )?", opening
-        )
-        speaks = re.compile(_LINK_SPEAKS).fullmatch(self._text, *rest) or (
-            credited and rest.of(self._text) == ":"
-        )
+        credited = re.fullmatch(_CREDITS_A_LINK, opening) and rest.of(self._text) == ":"
+        speaks = credited or re.compile(_LINK_SPEAKS).fullmatch(self._text, *rest)
         return self._named_in(lead_in, claimed) if speaks else ()
 
 

@@ -40,12 +40,11 @@ def build(file: SourceFile, markup: Markup) -> MarkdownDocument:
     resolved = [numbering.resolve(marker) for marker in find_markers(markup, labels, exported=exported)]
     by_number = _cites_by_number(resolved, held=held, exported=exported)
     numbered = by_number or any(draft.label and names_a_source(markup, draft) for draft in listed)
-    has_footnotes = bool(footnotes) or any(marker.shape is Shape.FOOTNOTE for marker, _, _ in resolved)
-    # A list that the merge base had is gone: its markers must not pass for want of it.
-    lost_its_list = Convention.NUMBERED in file.held_to and not drafts and not has_footnotes
     emptied = left_empty and not listed
+    # The merge base cited by number, so its markers must not pass for want of their list.
+    cited_before = Convention.MARKERS in file.held_to
     dangling = numbering.dangling(
-        markup, resolved, drafts, numbered=numbered or held or lost_its_list or emptied
+        markup, resolved, drafts, numbered=numbered or held or emptied, cited_before=cited_before
     )
 
     list_spans = [draft.span for draft in drafts if not draft.is_footnote]
@@ -58,13 +57,15 @@ def build(file: SourceFile, markup: Markup) -> MarkdownDocument:
     citations = joined.of_entries()
     cited = {draft for _, found, _ in resolved for draft in found}
     ignores, malformed = read_ignores(markup, [draft.span for draft in drafts])
-    conventions = {Convention.EVIDENCE, Convention.NUMBERED} if held else set()
-    if citations or numbered or has_footnotes or dangling:
-        conventions.add(Convention.NUMBERED)
+    uses = {
+        Convention.EVIDENCE: held,
+        Convention.NUMBERED: held or citations or numbered or footnotes or dangling,
+        Convention.MARKERS: by_number,
+    }
     return MarkdownDocument(
         path=file.path,
         text=markup.text,
-        conventions=frozenset(conventions),
+        conventions=frozenset(convention for convention, used in uses.items() if used),
         citations=sorted([*citations.values(), *joined.of_links()], key=lambda citation: citation.span),
         ignores=ignores,
         malformed_ignores=malformed,

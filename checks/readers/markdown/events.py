@@ -2,8 +2,8 @@
 
 import re
 from array import array
-from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import pyromark
@@ -18,7 +18,7 @@ _OPTIONS = (
     | pyromark.Options.ENABLE_STRIKETHROUGH
     | pyromark.Options.ENABLE_MATH
 )
-_BEGINS_A_CHARACTER = bytes(byte & 0xC0 != 0x80 for byte in range(256))
+_CONTINUATIONS_ALIKE = bytes(byte & 0xC0 for byte in range(256))
 # pyromark's own option for front matter also swallows `---` blocks in the middle of a document.
 _FRONT_MATTER = (
     r"(?m)(---|\+\+\+)[ \t]*\n(?=\s*+(?:#.*\n\s*)*+[\"\w$-][^\n:=]*[:=])(?s:.*?)\n(?:\1|\.\.\.)[ \t]*$"
@@ -42,24 +42,28 @@ def as_markdown(text: str, *, mdx: bool = False) -> str:
 
 def events(markdown: str) -> Iterator[tuple[Any, int, int]]:
     """Each event of a text that `as_markdown` returned, with where it starts and ends."""
-    found = pyromark.events_with_range(markdown, options=_OPTIONS, merge_text=True)
-    if markdown.isascii():
-        return ((event, where["start"], where["end"]) for event, where in found)
-    at = _character_offsets(markdown)
-    return ((event, at[where["start"]], at[where["end"]]) for event, where in found)
+    return _in_characters(markdown, pyromark.events_with_range(markdown, options=_OPTIONS, merge_text=True))
 
 
 def link_definitions(markdown: str) -> dict[str, Span]:
     """Where each `[label]: target` stands, by its label in lower case."""
-    at = _character_offsets(markdown)
-    return {
-        label.lower(): Span(at[link["span"]["start"]], at[link["span"]["end"]])
-        for label, link in pyromark.reference_definitions(markdown, options=_OPTIONS).items()
-    }
+    links = pyromark.reference_definitions(markdown, options=_OPTIONS)
+    placed = ((label.lower(), link["span"]) for label, link in links.items())
+    return {label: Span(start, end) for label, start, end in _in_characters(markdown, placed)}
 
 
-def _character_offsets(text: str) -> Sequence[int]:
-    """Indexed by offsets in UTF-8 bytes, which are what pyromark counts."""
+def _in_characters(text: str, placed: Iterable[tuple[Any, Any]]) -> Iterator[tuple[Any, int, int]]:
+    """pyromark counts bytes of UTF-8, so each offset is too high by the continuation bytes before it."""
     if text.isascii():
-        return range(len(text) + 1)
-    return array("I", accumulate(text.encode().translate(_BEGINS_A_CHARACTER), initial=0))
+        return ((what, where["start"], where["end"]) for what, where in placed)
+    extra = array(
+        "I", map(re.Match.start, re.finditer(b"\x80", text.encode().translate(_CONTINUATIONS_ALIKE)))
+    )
+    return (
+        (
+            what,
+            (start := where["start"]) - bisect_left(extra, start),
+            (end := where["end"]) - bisect_left(extra, end),
+        )
+        for what, where in placed
+    )

@@ -6,7 +6,7 @@ from typing import Any
 
 from checks.model.markdown import Grade
 from checks.model.spans import Field, Span
-from checks.readers.markdown.markup import Anchor, Markup, address_at, is_repository_path
+from checks.readers.markdown.markup import Anchor, Markup, address_at
 from checks.readers.markdown.signs import IDENTIFIER
 from checks.text.dates import DATE_PATTERN
 from checks.text.wording import squeeze
@@ -16,22 +16,26 @@ _PART = r"(?:[Tt](?:ier)?|[Ss])\s?(?:\d{1,2}|[#?xX])"
 _PAIR = rf"{_PART}(?:\s?[-–/,|\\]\s?|\s|\]\s?\[)?{_PART}"
 GRADE = re.compile(
     rf"\[\s?(?:{_PAIR}|{_PART}/?|[TS]\w?/\w{{0,2}})\s?\]|\({_PAIR}\)|T(?<![\w/]T)\d/S\d\b(?!/)"
+    r"|\[T\d[^\[\]\s]{0,5}S\d[^\[\]\s]{0,5}\]"
 )
 NOTE_LABEL = re.compile(r"(?i)⚠|(?<![\w/])(?:notes?|warning|caution|caveat|excerpt|quote|n\.?b\.?)\s?:")
 _DATED = re.compile(
-    r"(?i)(?<![\w/-])(?=[ralvpu][aceiopu])(?:((?:last\s)?(?:retrieved|accessed|visited|viewed))"
+    r"(?i)\b(?=[ralvpu][aceiopu])(?<![/-])(?:((?:last\s)?(?:retrieved|accessed|visited|viewed))"
     r"|((?:last\s)?(?:published|updated|posted|released|answered)))(?:\s+(?:on|at|in)\b)?(?:\s*:\s*|\s+)"
     rf"(?:({DATE_PATTERN})(?!\w|[-/]\w)"
     rf"|(?!from\b|by\b|via\b|\w+://)(\w[^\s,;)]{{0,30}}(?: \d[\w,]{{0,8}}){{0,2}}))"
 )
 _QUOTED = re.compile(
-    r"""["“„«](?<!\w")((?:[^"“”«»]++|(?<=\s)["“]\w[^"“”]{0,80}["”](?=[^"“”]{0,200}["”])){0,9}+)["”“»]"""
-    r"""|(?<!\S)['‘](\w[^\n]{0,300}?)['’](?=[.,]?(?:\s|$))"""
+    r"""["“„«](?<!\w")((?:[^"“”„«»]++|(?<=\s)["“]\w[^"“”]{0,80}["”](?=[^"“”]{0,200}["”])){0,9}+)["”“»]"""
+    r"""|(?<!\S)['‘](\w[^\n]{0,300}?)['’](?=[.,]?(?:\s|$))|[「『《]([^「『《」』》]{1,300})[」』》]"""
 )
 _VERSION = re.compile(
     r"(?<![\w/.])(?:v|[Vv]ersion\s)\d+(?:\.\w+)*"
     r"|\b[A-Z][\w.+#]*\s\d{1,3}(?:\.[\dx]+)*(?![\w-]|,\s\d{4})"
 )
+_REMARK = r"(?i)\w[,;:]? \w|un(?:verified|confirmed|reliable|tested|official)|anonymous"
+_ITALIC = r"(?<![\w*])[*_](?=\w)([^*_\n]{1,300})[*_](?![\w*])"
+_AFTER_AUTHOR = r"(?:\w\w\.(?<!\b[DM][rs]\.)(?<!Prof\.)|\s[-–—])\s+(?=\w)(?!v\d)"
 _EDGES = " \n\t\xa0.,;:-–—|"
 
 
@@ -42,7 +46,7 @@ def read_fields(markup: Markup, start: int, end: int, *, held: bool) -> dict[str
     if held and (grade := GRADE.search(shown, start, end)):
         fields |= _grade(markup, grade, leads=grade.start() == start)
         start = grade.end() if grade.start() == start else start
-    anchors = [a for a in markup.anchors_in(start, end) if _is_source(a.url.value)]
+    anchors = markup.sources_in(start, end)
     first_address = next((a.start for a in anchors if _shows_address(markup, a)), end)
     quoted = _QUOTED.search(shown, start, end)
     if (
@@ -78,7 +82,7 @@ def read_fields(markup: Markup, start: int, end: int, *, held: bool) -> dict[str
     if not note and link and (line_end := shown.find("\n", reached, end)) >= 0:
         head_end = line_end
     remark = _trimmed(shown, head_end, end)
-    if held and not remark and link and len(shown[reached:end].split()) > 3:
+    if held and not remark and link and re.search(_REMARK, shown[reached:end]):
         remark = _trimmed(shown, reached, end)
     if remark:
         fields["note"] = markup.field(*remark)
@@ -118,9 +122,7 @@ def read_csl(text: str, code: Span) -> dict[str, Any] | None:
 def is_capitalised(text: str) -> bool:
     """Whether it is written like a title, with most of its words in capitals."""
     words = [word for word in text.split()[1:] if word[0].isalpha() and word not in STOP_WORDS]
-    return bool(words) and sum(not word.islower() and word != word.lower() for word in words) > 0.7 * len(
-        words
-    )
+    return sum(word != word.lower() for word in words) > 0.7 * len(words)
 
 
 def _opens_a_part(shown: str, start: int, offset: int) -> bool:
@@ -132,10 +134,6 @@ def _opens_a_part(shown: str, start: int, offset: int) -> bool:
 def _is_linked_title(shown: str, start: int, link: Anchor) -> bool:
     name = shown[link.start : link.end]
     return len(name.split()) > 2 and is_capitalised(name) and _opens_a_part(shown, start, link.start)
-
-
-def _is_source(target: str) -> bool:
-    return target[:4].lower() == "http" or is_repository_path(target)
 
 
 def _shows_address(markup: Markup, anchor: Anchor) -> bool:
@@ -225,7 +223,7 @@ def _read_title(
     elif linked and (held or _is_linked_title(shown, words.start, linked)):
         start, end = linked.start, linked.end
         title = markup.field(start, end)
-    elif plain := _plain_title(shown, words, held, "retrieved" in fields):
+    elif plain := _plain_title(markup, words, held, "retrieved" in fields):
         start, end = plain
         title, marked = markup.field(start, end), False
     else:
@@ -239,9 +237,13 @@ def _read_title(
     return end
 
 
-def _plain_title(shown: str, words: Span, held: bool, dated: bool) -> Span | None:
-    if held:  # "Author. Title."
-        stop = re.compile(r"\w\w\.\s+(?=\w)(?!v\d)").search(shown, *words)
+def _plain_title(markup: Markup, words: Span, held: bool, dated: bool) -> Span | None:
+    shown = markup.shown
+    if held:  # "Author, *Title*" or "Author. Title."
+        typed = markup.span(*words)
+        if italic := re.compile(_ITALIC).search(markup.text, typed.start - 1, typed.end):
+            return Span(markup.shown_at(italic.start(1)), markup.shown_at(italic.end(1)))
+        stop = re.compile(_AFTER_AUTHOR).search(shown, *words)
         return _trimmed(shown, stop.end(), words.end) if stop else None
     exported = dated and shown.startswith(", accessed", words.end - 2)  # "Title, accessed May 1, 2026, URL"
     return Span(words.start, words.end - 2) if exported and words.end - 2 > words.start else None

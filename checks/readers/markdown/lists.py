@@ -8,7 +8,7 @@ from itertools import groupby
 from checks.model.documents import BlockKind
 from checks.model.spans import Span
 from checks.readers.markdown.fields import GRADE, NOTE_LABEL
-from checks.readers.markdown.markup import Item, Markup, Passage, is_repository_path
+from checks.readers.markdown.markup import Item, Markup, Passage
 from checks.readers.markdown.signs import IDENTIFIER, SOURCES_HEADING
 
 _HEADING = re.compile(rf"(?i)\W{{0,8}}{SOURCES_HEADING}(?:\s\(\d+\)|\s\{{#[\w-]+\}})?\W{{0,8}}")
@@ -19,6 +19,9 @@ _AUTHORS_FIRST = re.compile(
     r"(?:[^\W\da-z][\w'’-]+(?: [\w'’-]+)?,? [A-Z]{1,2}[.,]|(?:[A-Z]\.[ -]?){1,3}[^\W\da-z]\w)"
 )
 _LEGAL = re.compile(r" v\.? |§|\bU\.S\.C\b|\bIn re ")
+_TWO_NUMBERS = re.compile(r"\d\D+\d")
+# Any heading that speaks of sources will do, if a graded entry comes straight after it.
+_HEADING_OF_GRADED = rf"(?i:.{{0,60}}\b(?:source|reference|citation)s?\b.{{0,60}})(?=\n\n(?:{GRADE.pattern})(?:.|\n.){{0,400}}?://)"
 _BELOW_ANY_HEADING = 7
 
 
@@ -70,18 +73,22 @@ def find_sections(markup: Markup) -> tuple[list[Section], list[Draft]]:
     has_list = any(draft.label for section in sections for draft in section.drafts)
     strays.drafts = _stray_entries(markup, strays.drafts, has_list=has_list)
     for section in [*sections, strays]:
-        _count_as_rendered(section.drafts)
+        runs = _numbered_runs(section.drafts)
+        steps = _steps(markup, runs)
+        section.drafts = [draft for draft in section.drafts if draft not in steps]
+        for run in runs:
+            _count_as_rendered(run)
     return [*sections, strays], footnotes
 
 
 def is_graded(markup: Markup, draft: Draft) -> bool:
     grade = GRADE.search(markup.shown, draft.start, draft.end)
-    return grade is not None and sum(map(str.isdigit, grade[0])) >= 2
+    return grade is not None and _TWO_NUMBERS.search(grade[0]) is not None  # "[T12]" is a ticket
 
 
 def names_a_source(markup: Markup, draft: Draft) -> bool:
     """Tells a reference from a remark, a step or an internal document's id."""
-    if source_links(markup, draft):
+    if markup.sources_in(draft.start, draft.end):
         return True
     text = markup.shown[draft.start : draft.end]
     if _IDENTIFIER.search(text):
@@ -89,11 +96,6 @@ def names_a_source(markup: Markup, draft: Draft) -> bool:
     if not _YEAR.search(text) or _LEGAL.search(text):  # legal citations have their own reader
         return False
     return not draft.is_footnote or bool(_AUTHORS_FIRST.match(text) or re.match(r'[^.]{0,80}[.,] ["“]', text))
-
-
-def source_links(markup: Markup, draft: Draft) -> list[str]:
-    targets = (anchor.url.value for anchor in markup.anchors_in(draft.start, draft.end))
-    return [url for url in targets if url[:4].lower() == "http" or is_repository_path(url)]
 
 
 def _outermost(item: Item | None) -> Item | None:
@@ -108,9 +110,11 @@ def _follow(
     """Takes in one passage outside any list, and returns the section that is open after it."""
     if passage.kind is BlockKind.CODE:
         return current
-    start = passage.start
-    line_end = markup.shown.find("\n", start)
-    titled = line_end - start < 80 and _HEADING.fullmatch(markup.shown, start, line_end)
+    shown, start = markup.shown, passage.start
+    line_end = shown.find("\n", start)
+    titled = _HEADING.fullmatch(shown, start, line_end) if line_end - start < 80 else None
+    if not titled and passage.level and shown.startswith("[", line_end + 2):
+        titled = re.compile(_HEADING_OF_GRADED).match(shown, start)
     if passage.level and current and passage.level <= current.level:
         current.followed_by = passage.span
         current = None
@@ -122,9 +126,10 @@ def _follow(
         start = line_end + 1
     if passage.level or start >= passage.end:
         return current
-    if current and current.drafts and NOTE_LABEL.match(markup.shown, start):
-        last = current.drafts[-1]
-        if start - last.end <= 2:
+    if current and current.drafts and start - (last := current.drafts[-1]).end <= 2:
+        # Three spaces continue item 9, but are one too few for item 10.
+        indented = last.is_item and markup.text.endswith("\n   ", 0, passage.span.start)
+        if indented or NOTE_LABEL.match(shown, start):
             last.end, last.span = passage.end, Span(last.span.start, passage.span.end)
             return current
     drafts = list(_paragraph_drafts(markup, passage, start))
@@ -204,7 +209,7 @@ def is_entry(markup: Markup, draft: Draft) -> bool:
     text = markup.shown[draft.start : draft.end]
     if _IDENTIFIER.search(text) or re.search(r'\(\d{4}\w?\)[.:]|[.,] ["“]', text):
         return True
-    return bool(source_links(markup, draft)) and not reads_as_prose(text)
+    return bool(markup.sources_in(draft.start, draft.end)) and not reads_as_prose(text)
 
 
 def reads_as_prose(text: str) -> bool:
@@ -234,7 +239,7 @@ def _stray_entries(markup: Markup, drafts: Sequence[Draft], *, has_list: bool) -
     for draft in drafts:
         if GRADE.match(shown, draft.start, draft.end) and is_graded(markup, draft):
             dated = draft.label and re.search(r'(?i)retrieved|["“]', shown[draft.start : draft.end])
-            if dated or (source_links(markup, draft) and (draft.label or draft.is_item)):
+            if dated or (markup.sources_in(draft.start, draft.end) and (draft.label or draft.is_item)):
                 kept.add(draft)
         elif (
             draft not in kept
@@ -246,8 +251,7 @@ def _stray_entries(markup: Markup, drafts: Sequence[Draft], *, has_list: bool) -
     return [draft for draft in drafts if draft in kept]
 
 
-def _count_as_rendered(drafts: Sequence[Draft]) -> None:
-    """Markdown counts an ordered list from its first number. Only one typed all alike is taken to mean it."""
+def _numbered_runs(drafts: Sequence[Draft]) -> list[list[Draft]]:
     runs: list[list[Draft]] = []
     for draft in drafts:
         if draft.is_item and draft.label:
@@ -255,9 +259,24 @@ def _count_as_rendered(drafts: Sequence[Draft]) -> None:
                 runs[-1].append(draft)
             else:
                 runs.append([draft])
-    for run in runs:
-        alike = len({draft.label for draft in run}) == 1
-        for number, draft in enumerate(run, int(run[0].label or 1)):
-            draft.shown_as = number
-            if alike:
-                draft.label = str(number)
+    return runs
+
+
+def _steps(markup: Markup, runs: Sequence[list[Draft]]) -> set[Draft]:
+    """Beside the sources, a section may count other things from 1: a method, or what to do next."""
+    from_one = [run for run in runs if run[0].label == "1"]
+    if len(from_one) < 2:
+        return set()
+    others = [
+        run for run in from_one if not any(is_graded(markup, d) or names_a_source(markup, d) for d in run)
+    ]
+    return {draft for run in others for draft in run} if len(others) < len(from_one) else set()
+
+
+def _count_as_rendered(run: Sequence[Draft]) -> None:
+    """Markdown counts an ordered list from its first number. Only one typed all alike is taken to mean it."""
+    alike = len({draft.label for draft in run}) == 1
+    for number, draft in enumerate(run, int(run[0].label or 1)):
+        draft.shown_as = number
+        if alike:
+            draft.label = str(number)

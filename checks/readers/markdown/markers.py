@@ -13,7 +13,8 @@ _NUMBERS = r"\d{1,6}(?:\s?[-–—,;]\s?\d{1,6}){0,40}"
 _MARKER = re.compile(
     rf"\[(?:\^([^\s\[\]]{{1,100}})|({_NUMBERS})(?:,\s(?:pp?\.|§|[Ss]ec|[Cc]h)[^\[\]]{{1,20}})?)\]"
 )
-_EXPORTED = r"(?:(?<=[^\W\d][.,:;])|(?<=[)\"”%][.,])|(?<=[.,][\"”]))(?<!\b[A-Za-z]\.)\d{1,3}(?=\s)"
+# It opens with the digit, and only then looks behind, so that `re` can skip ahead.
+_EXPORTED = r"[0-9](?<=[^\W\d][.,:;].|[)\"”%][.,].|[.,][\"”].)(?<!\b[A-Za-z]\..)[0-9]{0,2}(?=\s)"
 _NOT_A_CITATION = (
     r"(?i)(?:[=∈×]|\b(?:range|interval|between|within|shape|array|list|vector|index|indices|bits?|bytes?"
     r"|values?|returns?|scale)(?:\s(?:of|is))?:?)\s?\Z"

@@ -92,6 +92,14 @@ class Markup:
         first = bisect_left(self.anchors, start, key=_START)
         return self.anchors[first : bisect_left(self.anchors, end, first, key=_START)]
 
+    def sources_in(self, start: int, end: int) -> list[Anchor]:
+        """The links that lead to a web page or to a file in the repository."""
+        return [
+            anchor
+            for anchor in self.anchors_in(start, end)
+            if anchor.url.value[:4].lower() == "http" or is_repository_path(anchor.url.value)
+        ]
+
     def anchor_at(self, offset: int) -> Anchor | None:
         index = bisect_right(self.anchors, offset, key=_START) - 1
         return self.anchors[index] if index >= 0 and offset < self.anchors[index].end else None

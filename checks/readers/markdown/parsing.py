@@ -182,8 +182,10 @@ class _Walk:
             kind = BlockKind.HEADING
         elif self.table:
             kind = BlockKind.TABLE
-        elif self.item:
-            kind = BlockKind.FOOTNOTE if (self.item.label or " ")[0] == "^" else BlockKind.LIST_ITEM
+        elif self.item and (self.item.label or " ")[0] == "^":
+            kind = BlockKind.FOOTNOTE
+        elif self.item and not (self.quotes and self.quotes[-1] > self.item.span):
+            kind = BlockKind.LIST_ITEM
         else:
             kind = BlockKind.QUOTE if self.quotes else BlockKind.PARAGRAPH
         holder = self.table or (self.quotes[0] if self.quotes else None)

@@ -13,22 +13,29 @@ from checks.readers.markdown.signs import REPORTING_VERB
 
 _QUOTED = re.compile(
     r'(?<![\w"=])"(?=[^\s"])([^"]{1,4000}+)(?<=\S)"(?![^\W\d])|“([^“”]{1,4000}+)”|«([^«»]{1,4000}+)»'
+    r"|„([^„“”]{1,4000}+)[“”]"
+    # Single marks are also apostrophes, so they count only with a marker straight after them.
+    r"""|['‘](?<![^\s(]['‘])(?=[^\W\d])(?:[^'‘’"“”]++|['’](?=\w)){1,40}+['’](?=[.,]? ?\[[\d^])"""
 )
 _REPORTED = rf"(?i)\b(?:{REPORTING_VERB}|according to|in the words of|quot(?:e|es|ing))\b"
 _NAMED_OR_IMAGINED = (
     r"(?i)\b(?:(?:en)?titled|called|named|dubbed|termed|labell?ed|known as|see|such as|like|e\.g\.|i\.e\."
     r"|for (?:example|instance)|ask(?:s|ed|ing)?|typ(?:e|es|ing)|search(?:ing)? for|if|imagine|suppose"
+    r"|(?:click|select|choos|press|tap|enter)(?:e?s|e|ing)?(?: on)?"
     r"|(?:might|may|could|would|can|not|never|n't) (?:say|write|state|claim)|instead of|rather than"
     r"|(?:article|paper|post|book|essay|talk|chapter|section|heading|page|guide|thread|issue)(?!s?[,:])"
     r"|prompt|query|question|error|message|phrase|term|slogan|button|option)s?[,:]?\s*\(?\Z"
 )
-ATTRIBUTION = re.compile(r"(?m)(?:^\s*+(?:[—–―~]|--?\s|\(?[Ss]ource:)|(?<=[\"”.!?])\s(?:[—–―]|--))\s*")
-_ADMONITION = r"(?i)\W*(?:note|tip|important|warning|caution|todo|tl;dr|summary|example|update)\b"
+ATTRIBUTION = re.compile(
+    r"(?m)(?:^\s*+(?:[—–―~]|--?\s|\(?[Ss]ource:)|(?<=[\"”.!?])\s(?:[—–―]|--)"
+    r"|\s\(?(?=[Ss]ource(?:\)?\.?\Z|: )))\s*"
+)
+_ADMONITION = (
+    r"(?i)\W*(?:note|todo|tl;dr|(?:tip|important|warning|caution|summary|example|update)(?! [^\W\d]+ ))\b"
+)
 
-# The fewest words that make a quotation, by how much else says that it is one.
-_WITH_VERB_AND_CITATION = 3
-_WITH_EITHER = 4
-_WITH_NEITHER = 7
+# By how many of two signs a quotation has: a verb such as "says", and a citation straight after it.
+_FEWEST_WORDS = (7, 4, 3)
 
 
 def quoted_stretches(markup: Markup, start: int, end: int) -> Iterator[Span]:
@@ -40,15 +47,15 @@ def quoted_stretches(markup: Markup, start: int, end: int) -> Iterator[Span]:
 
 def is_quotation(markup: Markup, quoted: Span, sentence_start: int, *, cited_at_once: bool) -> bool:
     words = markup.shown[quoted.start + 1 : quoted.end - 1]
+    count = word_count(words)
+    if count < _FEWEST_WORDS[1 + cited_at_once] or is_capitalised(words):
+        return False
     lead_in = markup.shown[max(sentence_start, quoted.start - 120) : quoted.start]
     anchor = markup.anchor_at(quoted.start + 1)
     if re.search(_NAMED_OR_IMAGINED, lead_in[-30:]) or (anchor and anchor.end >= quoted.end - 2):
         return False
-    reported = re.search(_REPORTED, lead_in) is not None
-    if is_capitalised(words) or (words.endswith("?") and not reported):
-        return False
-    least = (_WITH_NEITHER, _WITH_EITHER, _WITH_VERB_AND_CITATION)[reported + cited_at_once]
-    return word_count(words) >= least
+    is_plain = count >= _FEWEST_WORDS[cited_at_once] and not words.endswith("?")
+    return is_plain or re.search(_REPORTED, lead_in) is not None
 
 
 def is_block_quotation(markup: Markup, start: int, typed_start: int) -> bool:
@@ -62,7 +69,7 @@ def is_block_quotation(markup: Markup, start: int, typed_start: int) -> bool:
 
 def introduces_quotation(lead_in: str) -> bool:
     """Whether a sentence says that the block quote after it is somebody's own words."""
-    cued = re.search(_REPORTED, lead_in) or re.match(r"(?i)(?:from|per)\b", lead_in)
+    cued = re.search(_REPORTED, lead_in) or re.search(r"(?i)^(?:from|per)\b|\[\^?\w+\]:\Z", lead_in)
     return (
         lead_in.rstrip().endswith(":")
         and bool(cued)

@@ -96,10 +96,17 @@ class Numbering:
         return Resolved(marker, drafts, len(drafts) == len(found))
 
     def dangling(
-        self, markup: Markup, resolved: Sequence[Resolved], entries: Sequence[Draft], *, numbered: bool
+        self,
+        markup: Markup,
+        resolved: Sequence[Resolved],
+        entries: Sequence[Draft],
+        *,
+        numbered: bool,
+        cited_before: bool,
     ) -> list[Dangling]:
         """The markers that surely cite, and name nothing. `numbered` says that `[n]` cites in this file."""
-        habits = Counter(marker.shape for marker, _, complete in resolved if complete)
+        lost_its_list = cited_before and not self._lists
+        habits = Counter(marker.shape for marker, _, complete in resolved if complete or lost_its_list)
         inside_lists = [draft.span for draft in entries if not draft.is_footnote]
         found = []
         for marker, drafts, complete in resolved:
@@ -108,7 +115,7 @@ class Numbering:
             if marker.shape is Shape.FOOTNOTE:
                 if is_footnote_call(markup, marker, among_footnotes=bool(self._footnotes)):
                     found.append(Dangling(marker.span.of(markup.text)[1:-1], marker.span))
-            elif numbered and not covers(inside_lists, marker.span.start):
+            elif (numbered or cited_before) and not covers(inside_lists, marker.span.start):
                 missing = [n for n in marker.labels if n not in self._anywhere and n not in self._shown]
                 if missing and self._surely_cites(marker, max(map(int, missing)), bool(drafts), habits):
                     found += [Dangling(label, marker.span) for label in missing]
@@ -121,7 +128,7 @@ class Numbering:
         if marker.shape is not Shape.PLAIN:
             return near and habits[marker.shape] > habits[Shape.PLAIN]
         if len(marker.labels) > 1:
-            return near and (
-                partly or len(marker.labels) > 2 or not self.highest or number <= self.highest + 2
-            )
+            first, second, *others = map(int, marker.labels)
+            may_be_an_interval = not (partly or others) and second > max(first + 1, self.highest + 2)
+            return near and not (self.highest and may_be_an_interval)
         return near or number < 1000  # not a year, nor a ticket

@@ -7,13 +7,14 @@ All but the first are compiled only when they are reached.
 import re
 
 SOURCES_HEADING = (
-    r"(?:(?:appendix|annex|part|section|chapter)\s+\w{1,4}\W{1,4}|[\d.]{1,8}\W{1,3}|[a-z]{1,4}[.)]\s+)?"
+    r"(?:(?:appendix|annex|part|section|chapter)(?:\s+\w{1,4})?\W{1,4}|[\d.]{1,8}\W{1,3}|[a-z]{1,4}[.)]\s+)?"
     r"(?:(?:key|cited|selected|primary|external|normative|informative|list\sof|notes\s(?:and|&))\s+)?"
     r"(?:(?:sources|references|citations|bibliography|footnotes|endnotes)"
     r"(?:\s+(?:cited|consulted|used)"
     r"|\s*(?:and|&|/)\s*(?:sources|references|citations|notes|further\sreading))?"
     r"|(?:works|literature)\s+cited|(?:source|reference)\s+list"
     r"|quellen|literaturverzeichnis|références|bibliographie|referencias|referências|fuentes"
+    r"|fonti|bibliografia|bronnen|källor|źródła|источники|литература|참고\s?문헌|出典"
     r"|[参參]考(?:文献|文獻|资料|資料))"
 )
 IDENTIFIER = r"(?i:\b10\.\d{4,9}/\S|arxiv(?::\s?|\.org/(?:abs|pdf|html)/)(?:\d{4}\.\d{4}|[a-z.-]+/\d{7}))"
@@ -35,8 +36,8 @@ _HEADING = (
 )
 _DOI_OR_ARXIV = r"\.(?:(?<=\b10\.)\d{4,9}/|(?<=[:/ ]\d{4}\.)\d{4}|(?<=arxiv\.)org/)"
 _QUOTE_LINES = r"\n {0,8}>.*(?:\n.+)*+"
-_CREDIT = r"(?:[\n>] ?\\?(?:--? |[—–―~]|\W{0,2}[Ss]ource)|[.!?\"”*_] (?:[—–―]|--)).{0,200}?(?:\]|://)"
-_LINK_AFTER_QUOTE = r"""["”»][.,*_]{0,3}\s{0,4}(?:\(|[—–―]|--? )[^\n"]{0,70}?(?:\[|://)"""
+_CREDIT = r"(?:[\n>] ?\\?(?:--? |[—–―~]|\W{0,2}[Ss]ource)|[.!?\"”*_] (?:[—–―]|--)|[\[(][Ss]ource).{0,200}?(?:\]|://)"
+_LINK_AFTER_QUOTE = r"""["”»][.,*_]{0,3}(?: \[[^\W\d]|\s{0,4}(?:\(|[—–―]|--? )[^\n"]{0,70}?(?:\[|://))"""
 _QUOTE_AFTER_LINK = (
     rf"\](?:[(\[]\S{{0,2000}}+(?<=[,:])|(?:[(\[]\S{{0,2000}}+)?\s(?:\w+\s)?{REPORTING_VERB}(?:\sthat)?[,:]?)"
     r"\s[*_]{0,2}[\"“«]"

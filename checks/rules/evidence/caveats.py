@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from checks.model.findings import Problem, Severity
 from checks.model.markdown import GradedCitation
 from checks.rules.evidence.structure import is_weak
+from checks.rules.evidence.wording import is_about_one_version, passes_over_retirement
 from checks.rules.registry import Context, rule
 from checks.text.addresses import host_of, path_of
 from checks.text.dates import date_or_none
@@ -24,11 +25,9 @@ _VERSIONED_MANUALS = {
     *("dev.mysql.com", "doc.rust-lang.org", "postgresql.org", "pytorch.org"),
 }
 _VERSION = r"(?<![\w.-])v?(?:\d{1,3}(?:\.[\dx]+)+|\d{1,3})(?![\w-])"
-_RETIRED = re.compile(r"(?i)deprecated|obsolete")
-_ACKNOWLEDGED = (
-    r"(?i)deprecat|obsolete|supersed|replace|no longer|legacy|retired"
-    r"|outdated|historical|sunset|removed|end.of.life"
-)
+# Not in an address, nor as the subject of a title such as "Replacing deprecated calls".
+_RETIRED = r"(?<![\w/#=-])(?!(?<=\w )\w+ \w)(?:deprecated|obsolete)"
+_NOT_A_REMARK = r'(?i)note|warning|(?:excerpt|quote) ?: ?["“][^"”]*'
 
 
 @rule("unwarned-weak-source", Severity.ERROR)
@@ -152,13 +151,9 @@ def version_mismatch(entry: GradedCitation, context: Context) -> Iterator[Proble
         if not name or name not in claim.text:
             continue
         discussed = re.findall(rf"{re.escape(name)} (?:version )?({_VERSION})", claim.text)
-        ranging = re.search(
-            r"(?i)\d\+|\b(?:since|before|after|until|later|earlier"
-            r"|newer|older|from|added|introduced|removed)\b",
-            claim.text,
-        )
         parts = (version.removeprefix("v").removesuffix(".x").split(".") for version in discussed)
-        if discussed and not ranging and not any(p[: len(cited)] == cited[: len(p)] for p in parts):
+        covered = any(part[: len(cited)] == cited[: len(part)] for part in parts)
+        if discussed and not covered and is_about_one_version(claim.text):
             message = (
                 f"This is about {name} {discussed[0]}, but its source covers {number}. "
                 "Cite the manual of that version."
@@ -215,19 +210,17 @@ def unacknowledged_deprecation(entry: GradedCitation, context: Context) -> Itera
 
         1. **[T1/S1]** Example Docs. "Exports (deprecated)". Retrieved 2026-01-20. https://docs.example.com/old
     """
-    if marked := _RETIRED.search(entry.text):
+    text = entry.text.lower()
+    if ("deprecated" in text or "obsolete" in text) and (marked := re.search(_RETIRED, text)):
         said = [claim.text for claim in entry.claims] + ([entry.note.value] if entry.note else [])
-        if not any(re.search(_ACKNOWLEDGED, text) for text in said):
+        if all(map(passes_over_retirement, said)):
             message = (
-                f"This source is marked {marked[0].lower()}. "
+                f"This source is marked {marked[0]}. "
                 "Say so in a note or where you cite it, or cite its successor."
             )
             yield Problem(entry.span, message)
 
 
 def _has_note(entry: GradedCitation) -> bool:
-    """A label with nothing after it tells the reader nothing."""
-    return (
-        entry.note is not None
-        and re.search(r"\w", re.sub(r"(?i)note|warning", "", entry.note.value)) is not None
-    )
+    """A bare label tells the reader nothing, and an excerpt is the source's word for itself."""
+    return bool(entry.note and re.search(r"\w", re.sub(_NOT_A_REMARK, "", entry.note.value)))

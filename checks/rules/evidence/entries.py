@@ -144,12 +144,12 @@ def invalid_grade(entry: GradedCitation, context: Context) -> Iterator[Problem]:
     typed = grade.span.of(context.document.text)
     if faults:
         yield Problem(grade.span, f"{listed(faults)}. Choose the grade that fits the source.")
-    elif (
-        grade.tier
-        and grade.reliability
-        and typed != _spelled(grade)
-        and typed.replace("\\", "") != _spelled(grade)
-    ):
+    elif grade.tier and grade.reliability and re.sub(r"[\\*_]", "", typed) != _spelled(grade):
+        if sum(map(str.isdigit, typed)) > 2:
+            yield Problem(
+                grade.span, f"{typed} is not a grade. Give one tier and one reliability, as [T#/S#]."
+            )
+            return
         start = grade.span.start - (context.document.text[grade.span.start - 1] == "\\")
         fix = Fix(f"Write {_spelled(grade)}", (Edit(Span(start, grade.span.end), _spelled(grade)),))
         yield Problem(grade.span, f"Write the grade {typed} as {_spelled(grade)}.", fix)
@@ -200,7 +200,7 @@ def _grade_layout(grade: Grade, entry: GradedCitation, text: str) -> Iterator[Pr
         yield Problem(
             grade.span, "Put the grade first in the entry.", _grade_first(grade, entry, text), key="grade"
         )
-    elif not text[max(0, start - 4) : start].removesuffix("\\").endswith(("**", "__", "<b>", "ong>")):
+    elif not re.search(r"\*\*|__|<b>|ong>", text[max(0, start - 4) : start + 3]):
         stands_alone = text[start - 1].isspace() and text[end : end + 1].isspace()
         bold = (Edit(grade.span, f"**{grade.span.of(text)}**"),)
         yield Problem(

@@ -1,6 +1,5 @@
 """What the standard asks of the document as a whole."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -8,19 +7,12 @@ from checks.model.citations import Citation, Claim, Convention
 from checks.model.findings import Problem, Severity
 from checks.model.markdown import GradedCitation, MarkdownDocument
 from checks.model.spans import Span
+from checks.rules.evidence.wording import is_stated_as_fact
 from checks.rules.registry import Context, rule
 from checks.text.addresses import host_of, page_key
 from checks.text.wording import listed, quoted, shorten
 
 _WEAK_TIERS = ("T4", "T5")
-_HEDGE = (
-    r"(?i)\b(?:may|might|could|possibl[ey]|perhaps|likely|probably|apparently|allegedly|anecdot\w+|rumou?r\w*"
-    r"|seem\w*|appear\w*|suggest\w*|claim\w*|reported\w*|reports|argue\w*|describe[sd]|propose[sd]"
-    r"|un(?:verified|confirmed|tested|official|clear|certain)|speculat\w+"
-    r"|not (?:been |yet )*(?:verified|confirmed|tested)"
-    r"|should be (?:verified|confirmed|checked)|according to|said|says|some|opinion|anonymous|forums?|blogs?"
-    r"|one (?:approach|option|way|user|source|workaround|account|view)|community)\b"
-)
 
 
 @rule("missing-sources-section", Severity.ERROR)
@@ -123,7 +115,8 @@ def unhedged_weak_claim(document: MarkdownDocument, context: Context) -> Iterato
 
     Why: The text should sound no surer than its source deserves.
 
-    Words such as "may", "reportedly", "suggests" or "according to" count as a hedge.
+    Words such as "may", "reportedly", "suggests" or "according to" count as a hedge. A statement that is not
+    in English is left alone.
 
     Bad (notes.md):
         The right fix is to restart the exporter [1].
@@ -142,7 +135,7 @@ def unhedged_weak_claim(document: MarkdownDocument, context: Context) -> Iterato
            Note: A personal account.
     """
     for claim, entries in _resting_only_on(document, [e for e in _entries(document) if is_weak(e)]):
-        if not re.search(_HEDGE, claim.text):
+        if is_stated_as_fact(claim.text):
             message = (
                 f"This is stated as fact, but rests only on {_named(entries)}. "
                 'Qualify it, as with "may" or "reportedly", or cite a stronger source.'

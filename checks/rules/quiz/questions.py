@@ -1,12 +1,13 @@
 """A quiz's shape, its questions and their answers."""
 
-import json
+import re
 from collections.abc import Iterator
 
+from checks.locators import mapped_path, relative_path
 from checks.model.findings import Problem, Severity
 from checks.model.json_tree import Node
-from checks.model.quiz import Question, QuizDocument, Slot
-from checks.model.spans import Edit, Fix
+from checks.model.quiz import Question, QuizCitation, QuizDocument, Slot, answer_marks
+from checks.model.spans import Edit, Field, Fix
 from checks.rules.dates_and_grades.dates import date_in_future, non_iso_date
 from checks.rules.json_files import schema_problems
 from checks.rules.registry import Context, also, rule
@@ -39,6 +40,22 @@ def quiz_schema(quiz: QuizDocument, context: Context) -> Iterator[Problem]:
             "authority": {"tier": 1}, "quotedText": "Logs are kept for 30 days."}]}}]}
     """
     yield from schema_problems("quiz", quiz.root)
+
+
+@also("quiz-schema")
+def not_an_address(citation: QuizCitation, context: Context) -> Iterator[Problem]:
+    """The schema admits any text without a colon, because it might be a path."""
+    url = citation.url
+    if (
+        url
+        and ":" not in url.value
+        and not relative_path(url.value)
+        and mapped_path(url.value, context.config) is None
+    ):
+        is_host = re.fullmatch(r"[\w-]+(?:\.[\w-]+)+(?:/\S*)?", url.value)
+        fix = Fix("Add https://", (url.rewritten(f"https://{url.value}"),), safe=False) if is_host else None
+        message = f"{quoted(url.value)} is not an address. Write one that starts with https:// or file://."
+        yield Problem(url.span, message, fix)
 
 
 @rule("uncited-answer", Severity.ERROR)
@@ -107,29 +124,33 @@ def answer_mismatch(quiz: QuizDocument, context: Context) -> Iterator[Problem]:
 
 def _marks(question: Question) -> Iterator[Problem]:
     node = question.node
-    marks = [*filter(None, [node.get("correctAnswerIndex")]), *node.items_of("correctAnswerIndices")]
+    marks = answer_marks(node)
     if not marks and not node.get("correctAnswer"):
         key = "correctAnswerIndices" if question.type == "multi_select" else "correctAnswerIndex"
         yield Problem(question.span, f'This question marks no option as correct. Add "{key}".')
     for mark in marks:
-        if type(mark.value) is int and not 0 <= mark.value < len(question.options):
-            message = f"There is no option {mark.value}. {_range(question)}"
+        if (index := mark.integer()) is not None and not 0 <= index < len(question.options):
+            message = f"There is no option {index}. {_range(question)}"
             yield Problem(mark.span, message, _index_fix(question, mark))
 
 
 def _answer_text(question: Question) -> Iterator[Problem]:
-    answer, mark = question.node.field("correctAnswer"), question.node.get("correctAnswerIndex")
-    if not answer or question.type == "multi_select":
+    node, marked = question.node, question.answer_indexes
+    if question.type == "multi_select":
+        for item in node.items_of("correctAnswer"):
+            if marked and (answer := item.field()) and _options_named(question, answer).isdisjoint(marked):
+                message = (
+                    f"The answer {quoted(answer.value)} is not among the marked options. Make them agree."
+                )
+                yield Problem(answer.span, message)
         return
-    if not question.answer_indexes:
-        if not mark and _loose(answer.value) not in map(_loose, question.options):
-            yield Problem(answer.span, f"The answer {quoted(answer.value)} is not one of the options.")
-        return
-    index = question.answer_indexes[0]
-    if _loose(answer.value) != _loose(question.options[index]):
+    answer, mark = node.field("correctAnswer"), node.get("correctAnswerIndex")
+    if answer and not marked and not mark and not _options_named(question, answer):
+        yield Problem(answer.span, f"The answer {quoted(answer.value)} is not one of the options.")
+    elif answer and marked and marked[0] not in _options_named(question, answer):
         message = (
-            f"The answer is {quoted(answer.value)}, but the index marks option {index}, "
-            f"{quoted(question.options[index])}. Make them agree."
+            f"The answer is {quoted(answer.value)}, but the index marks option {marked[0]}, "
+            f"{quoted(question.options[marked[0]])}. Make them agree."
         )
         fix = _index_fix(question, mark) if mark else None
         yield Problem(mark.span if mark and fix else answer.span, message, fix)
@@ -152,12 +173,16 @@ def _index_fix(question: Question, mark: Node) -> Fix | None:
     answer = question.node.field("correctAnswer")
     if not answer or mark is not question.node.get("correctAnswerIndex"):
         return None
-    indexes = [
-        index for index, option in enumerate(question.options) if _loose(option) == _loose(answer.value)
-    ]
-    if len(indexes) != 1:
+    if len(named := _options_named(question, answer)) != 1:
         return None
-    return Fix(f"Mark option {indexes[0]}", (Edit(mark.span, json.dumps(indexes[0])),), safe=False)
+    return Fix(f"Mark option {min(named)}", (Edit(mark.span, str(min(named))),), safe=False)
+
+
+def _options_named(question: Question, answer: Field) -> set[int]:
+    """Letter case counts only where it tells two options apart."""
+    wanted, options = _loose(answer.value), list(enumerate(map(_loose, question.options)))
+    exact = {index for index, option in options if option == wanted}
+    return exact or {index for index, option in options if option.casefold() == wanted.casefold()}
 
 
 def _range(question: Question) -> str:
@@ -165,7 +190,6 @@ def _range(question: Question) -> str:
 
 
 def _loose(text: str) -> str:
-    """Case stays, because options can differ in nothing else."""
     return squeeze(text).translate(str.maketrans("‘’“”", "''\"\"")).removesuffix(".")
 
 

@@ -34,6 +34,7 @@ def underlined(text, finding):
         f"## Sources\n\n1.\t[Exports][e]\n2.\t[Backups]\n\n[e]: {A}\n[backups]: {B}",
         f"## Sources\n\n1. {A}\n<!-- a remark -->\n1. {B}",
         f"[1] Example Docs, {A}\n\n[2] Example Docs, {B}",
+        f"## Appendix: Sources\n\n1. {A}\n2. {B}\n\n### Next steps\n\n1. Ask\n2. Wait\n3. Buy",
         f"## 参考文献\n\n\\[1\\] {A}\n\n\\[2\\] {B}",
     ],
 )
@@ -116,6 +117,16 @@ def test_documents_that_cite_nothing_are_left_alone(project, text):
     assert (checked.findings, checked.citations) == ([], [])
 
 
+def test_a_pair_of_neighbours_is_no_interval(project):
+    assert check(project, f"Kept [1][2], and more [7, 8].{LIST}").rules == ["undefined-citation"] * 2
+
+
+def test_a_listed_file_is_a_source_only_if_something_rests_on_it(project):
+    related = "\n\n## References\n\n1. [Proposal 41](41.md)\n"
+    assert check(project, f"Exports are kept.{related}").findings == []
+    assert check(project, f"Exports are kept [1].{related}").rules == ["dead-link"]
+
+
 def test_indexes_do_not_make_a_plain_list_a_cited_one(project):
     assert check(project, f"Add x[1] to topics[1], then topics[2] to topics[3].{LIST}3. {C}").findings == []
     assert check(project, f"See the guide[1], the plan[2] and the rules[3].{LIST}").rules == [
@@ -154,6 +165,14 @@ def test_deleting_sources_flags_the_untouched_lines(project, left, lines):
     project.commit({"notes.md": f"{body}## Sources\n\n1. {A}\n2. {B}\n3. {C}\n"})
     checked = project.commit({"notes.md": body + left}).check("--base", "HEAD~")
     assert [(f["rule"], f["line"]) for f in checked.errors] == [("undefined-citation", n) for n in lines]
+
+
+@pytest.mark.parametrize("marker", [" [1]", "[1]"])
+@pytest.mark.parametrize("kept", ["", "More.[^a]\n\n[^a]: A remark.", f"## References\n\n- {C}"])
+def test_deleting_a_whole_list_is_flagged_whatever_remains(project, marker, kept):
+    body = f"Exports{marker}.\nBackups{marker.replace('1', '2')}.\n\n{kept}"
+    checked = project.commit({"notes.md": body + LIST}).commit({"notes.md": body}).check("--base", "HEAD~")
+    assert [(f["rule"], f["line"]) for f in checked.findings] == [("undefined-citation", n) for n in (1, 2)]
 
 
 @pytest.mark.parametrize(
@@ -331,9 +350,9 @@ def test_a_faulty_ignore_silences_nothing_and_says_so(project, comment, said):
 
 
 def test_an_ignore_may_stand_above_a_link_definition(project):
-    text = "## Sources\n\n1. [Old]\n2. [Older]\n\n[old]: a.md\n\n"
+    text = "Kept [1][2].\n\n## Sources\n\n1. [Old]\n2. [Older]\n\n[old]: a.md\n\n"
     text += "<!-- citewarden-ignore dead-link: moved -->\n[older]: b.md\n"
-    assert [(f["rule"], f["line"]) for f in check(project, text).findings] == [("dead-link", 6)]
+    assert [(f["rule"], f["line"]) for f in check(project, text).findings] == [("dead-link", 8)]
 
 
 def test_ordinary_documents_have_one_real_fault(project, corpora):

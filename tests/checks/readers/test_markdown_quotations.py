@@ -38,6 +38,16 @@ def refuted(project, body):
         '"{}" ([the guide](a.md))',
         'According to [the guide](a.md), "{}".',
         '[The guide](a.md) says "{}".',
+        "The guide says '{}' [1].",
+        "It's the guide that says ‘{}’.[^a]",
+        "The guide says „{}“ [1].",
+        "> {}\n>\n> [1]",
+        "> {}\n\n[1]",
+        "> {} ([source](a.md))",
+        '"{}" [Keeping data](a.md).',
+        "The policy is plain [1]:\n\n> {}",
+        "As stated in [the guide](a.md):\n\n> {}",
+        "- One point\n\n  > {} [1]",
     ],
 )
 def test_a_cited_quotation_is_checked(project, form):
@@ -54,6 +64,8 @@ def test_a_cited_quotation_is_checked(project, form):
         "From [the guide](a.md):\n\n> {}",
         '"{}" ([data](a.md))',
         '[It](a.md) says "{}".',
+        "> {} [source](a.md)",
+        '> "{}" [Data](a.md)',
     ],
 )
 def test_an_attribution_link_needs_no_source_list(project, form):
@@ -70,6 +82,11 @@ def test_an_attribution_link_needs_no_source_list(project, form):
         f'A vendor might say "{WRONG}" [1].',
         f'Their slogan is "{WRONG}". Exports expire [1].',
         f'`"{WRONG}"` [1]',
+        'Click "save and export all data" [1].',
+        f"In the '90s {WRONG}, to the users' [1] dismay.",
+        f"> {WRONG}. [Learn more](a.md)",
+        f"> Important: {WRONG} [1]",
+        f"The guide [1] leaves a doubt:\n\n> {WRONG}",
         f'A critic wrote on [a forum](b.md) once that "{WRONG}", against the guide [1].',
         f'"{WRONG}" [1][9]',
         f'"{WRONG}"[^b]\n\n[^b]: Compare [one](a.md) with [the other](b.md).',

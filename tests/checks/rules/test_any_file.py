@@ -39,6 +39,7 @@ def test_escaped_residue_in_json(project):
     ("before", "after"),
     [
         ("{0}?utm_source=chatgpt.com.", "{0}."),
+        ("{0}?utm_source=a。导出保留一个月", "{0}。导出保留一个月"),
         ("{0}?utm_source=a&page=2#top", "{0}?page=2#top"),
         ("<{0}?page=2&utm_medium=b&gclid=c>", "<{0}?page=2>"),
         ("[{0}?utm\\_source=a]({0}?utm_source=a)", "[{0}]({0})"),
@@ -52,3 +53,13 @@ def test_only_the_trackers_are_removed(project, before, after):
     assert project.write({"notes.md": document(before)}).check().rules == ["tracking-parameter"]
     project.check("--fix")
     assert project.read("notes.md") == document(after)
+
+
+def test_words_that_touch_a_tracker_are_not_removed_with_it(project):
+    address = "https://docs.example.com/exports?utm_source=chatgpt.com"
+    quiz = {"isQuiz": True, "description": f"See {address}\nFirst", "questions": []}
+    project.write({"notes.md": f"见 {address}以及其他\n", "quiz.json": quiz}).check("--fix")
+    assert "以及其他" in project.read("notes.md")
+    assert (
+        json.loads(project.read("quiz.json"))["description"] == "See https://docs.example.com/exports\nFirst"
+    )

@@ -46,6 +46,15 @@ def check(project, text, *arguments):
         document(REACT.format("React 19 Documentation. "), "React 19 can wait for data [1]."),
         document(REACT.format("React 19 Documentation. "), "React 18+ can wait for data [1]."),
         document(ENTRY) + "\n### Related\n\n- DD-20-01\n",
+        document(ENTRY) + "\nStill to do:\n\n1. Ask the vendor\n2. Measure it\n",
+        document(ENTRY).replace("## Sources", "## Research sources and method"),
+        document(ENTRY.replace("**[T1/S1]**", "[**T1/S1**]")),
+        document(ENTRY.replace('"Exports"', "「輸出」")),
+        document(ENTRY.replace("Exports", "Replacing deprecated calls") + "/deprecated"),
+        document(ENTRY.replace("Exports", "Exports (deprecated)"), "Das ist nicht mehr aktuell [1]."),
+        document(f"{BLOG} Not verified.", "Ein Neustart hilft vielleicht [1]."),
+        document(f"{BLOG} (unverified)", "重启也许有用 [1]。"),
+        document(REACT.format("React 19 Documentation. "), "Das ist seit React 18 möglich [1]."),
     ],
 )
 def test_correct_forms_are_clean(project, text):
@@ -82,6 +91,12 @@ def test_correct_forms_are_clean(project, text):
             document(f"{BLOG}\n   Note: One view.", "The recommended way is to restart [1]."),
             "unhedged-weak-claim",
         ),
+        (document(f"{BLOG}\n   Note: One view.", "Restarting fixes exports [1]."), "unhedged-weak-claim"),
+        (document(f"{BLOG}\n   Note: One view.", "Señor Café was fixed in May [1]."), "unhedged-weak-claim"),
+        (document(f'{BLOG}\n   Excerpt: "just restart"', "It may help [1]."), "unwarned-weak-source"),
+        (document(ENTRY.replace("Exports", "Deprecated exports")), "unacknowledged-deprecation"),
+        (document(ENTRY.replace('Example Docs. "Exports"', "Dr. Example")), "missing-title"),
+        (document(ENTRY.replace('. "Exports"', ", *Exports*")), "entry-format"),
         (document(BLOG, "Restarting may help [1]."), "unwarned-weak-source"),
         (document(f"{BLOG}\n   Note:", "Restarting may help [1]."), "unwarned-weak-source"),
         (
@@ -100,6 +115,22 @@ def test_a_strong_source_beside_a_weak_one_carries_the_claim(project):
     text = "---\nconfidence: high\n---\n" + document(
         f"{ENTRY}\n2. {BLOG}\n   Note: One view.", "Kept [1][2]."
     )
+    assert check(project, text).findings == []
+
+
+@pytest.mark.parametrize("grade", ["T1-T2/S1", "T1/S1/I2"])
+def test_no_grade_is_guessed(project, grade):
+    (finding,) = check(project, document(ENTRY.replace("T1/S1", grade))).findings
+    assert (finding["rule"], finding["fix"]) == ("invalid-grade", None)
+
+
+def test_a_ticket_is_no_grade(project):
+    assert project.write({"notes.md": document(f"[T12] Slow exports, {URL}")}).check().findings == []
+
+
+def test_a_two_digit_entry_continues_after_three_spaces(project):
+    entries = "".join(f"{number}. {ENTRY}/{number}\n" for number in range(1, 10))
+    text = f"Kept [1-10].\n\n## Sources\n\n{entries}10. {BLOG}\n\n   Only one person's view.\n"
     assert check(project, text).findings == []
 
 
@@ -125,7 +156,10 @@ def test_stripping_the_grades_dodges_nothing(project):
         ),
         ENTRY.replace("**", ""),
         ENTRY.replace("Retrieved", "Accessed"),
-        ENTRY.replace("2026-01-25", "January 25, 2026"),
+        *(
+            ENTRY.replace("2026-01-25", day)
+            for day in ("January 25, 2026", "Sunday, 25 Jan 2026", "2026年1月25日")
+        ),
         f'Example Docs. "Exports". {READ} {URL} **[T1/S1]**',
         f'**[T1/S1]** Example Docs. "Exports". {URL} {READ}',
         f"{ENTRY}?utm_source=newsletter&utm_medium=email",

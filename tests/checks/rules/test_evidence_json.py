@@ -41,6 +41,8 @@ def test_valid_records_get_no_finding(project, document):
         (citation_object(retrieved_at="2026-13-20T09:00:00Z"), "retrieved_at", "time zone"),
         (citation_object(date_published="2025"), "date_published", "a date such as"),
         (citation_object(title=""), "title", "filled in"),
+        (citation_object(title=" "), "title", "filled in"),
+        (citation_object(reliability=2), "reliability", 'Write "S2"'),
         (citation_object(tier="T6"), "tier", '"T4" or "T5"'),
         (artifact(schema_version="2.0"), "schema_version", '"1.0"'),
         (artifact(quality={"freshness_score": 101}), "freshness_score", "at most 100"),

@@ -29,6 +29,7 @@ def citing(**changes):
         quiz(question(type="paragraph", options=None, correctAnswerIndex=None, correctAnswer=None)),
         quiz(question(type="matching", options=[{"left": "a", "right": "b"}], correctAnswer=None)),
         quiz(question(correctAnswerIndex=None)),
+        quiz(question(options=["Thirty days", "A year"], correctAnswerIndex=0, correctAnswer="thirty Days")),
         quiz(question(quiz_citation(quote=None)), authorityPolicy={"requireQuotedText": False}),
         quiz(question(quiz_citation(tier=2)), authorityPolicy={"minimumTier": 2}),
         citing(accessDate="2026-01-26"),
@@ -63,6 +64,19 @@ def slots(**cited):
         (quiz(question(correctAnswer="Never")), "answer-mismatch", "Never"),
         (quiz(question(correctAnswerIndex=None, correctAnswer="Never")), "answer-mismatch", "Never"),
         (quiz(question(), question(questionNumber=0)), "duplicate-question-number", "0"),
+        (
+            quiz(question(options=["-a", "-A"], correctAnswerIndex=0, correctAnswer="-A")),
+            "answer-mismatch",
+            "0",
+        ),
+        (
+            quiz(question(type="multi_select", correctAnswerIndices=[0], correctAnswer=["Never"])),
+            "answer-mismatch",
+            "Never",
+        ),
+        (citing(url="docs.example.com/logs"), "quiz-schema", "docs.example.com/logs"),
+        (citing(url="the manual"), "quiz-schema", "the manual"),
+        (citing(accessDate=" "), "quiz-schema", '" "'),
         (citing(tier=4), "quiz-schema", "4"),
         (citing(tier=True), "quiz-schema", "true"),
         (citing(url=None), "quiz-schema", '"source"'),
@@ -134,3 +148,12 @@ def test_the_real_quizzes(project, corpora):
     assert current.errors == []
     uncited = project.check("--today", "2026-02-05", corpora / "quizzes/uncited")
     assert set(uncited.rules) == {"uncited-answer"}
+
+
+@pytest.mark.parametrize(
+    ("key", "slip"), [("quotedText", "quotedTxt"), ("tier", "teir"), ("citations", "citation")]
+)
+def test_a_slip_in_a_key_is_mended(project, key, slip):
+    right = json.dumps(quiz())
+    project.write({"quiz.json": right.replace(f'"{key}"', f'"{slip}"')}).check("--fix")
+    assert project.read("quiz.json") == right
