@@ -1,4 +1,4 @@
-"""The App, through webhooks: what a pull request costs, how soon it is judged, and what the receiver holds."""
+"""The App, through webhooks: what a pull request costs, how soon it is judged, and the receiver's load."""
 
 import asyncio
 import json
@@ -15,11 +15,10 @@ from tests.standins.github import GitHub
 from tests.standins.web import Web, page
 
 _LATENCY = 0.05
-# The pull request, its comparison, its files, the sources, the review, and the check run's conclusion.
-_SERIAL_ROUND_TRIPS = 6
-_PROSE = [
-    f"Paragraph {n} describes how the tide at this station follows the moon [1]. " * 4 for n in range(20)
-]
+# The comparison, its files, their sources, the review, and the check run's conclusion.
+_SERIAL_ROUND_TRIPS = 5
+_SENTENCE = "This sentence describes how the tide at the station follows the moon [1]. "
+_PROSE = [_SENTENCE * 4] * 20  # 6 KB, with a citation mark in every sentence
 _NO_SWEEP = {"CITEWARDEN_SWEEP_SECONDS": "3600"}
 
 

@@ -8,7 +8,8 @@ import re
 import time
 from base64 import b64decode, b64encode
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -51,8 +52,9 @@ class Acceptance(NamedTuple):
 def recorded_in(comments: Iterable[str]) -> list[Acceptance]:
     found = []
     for marker in filter(None, map(_MARKER.match, comments)):
-        comment, login, reason = json.loads(b64decode(marker[1]))
-        found.append(Acceptance(comment, login, reason, marker[2].split()))
+        with suppress(TypeError, ValueError):  # maintainers can edit our comments
+            comment, login, reason = json.loads(b64decode(marker[1]))
+            found.append(Acceptance(int(comment), str(login), str(reason), marker[2].split()))
     return found
 
 
@@ -99,7 +101,7 @@ def without_accepted(
 
 
 def merged(*lists: Iterable[Acceptance]) -> list[Acceptance]:
-    by_comment: Mapping[int, Acceptance] = {one.comment: one for some in lists for one in some}
+    by_comment = {one.comment: one for some in lists for one in some}
     return [by_comment[comment] for comment in sorted(by_comment)]
 
 

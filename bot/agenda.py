@@ -85,7 +85,7 @@ if redis.call('GET', commit) == subject then redis.call('DEL', commit) end
 redis.call('HDEL', task, 'holder')
 """
 _POSTPONE = """
-redis.call('HINCRBY', task, 'failures', ARGV[6])
+redis.call('HSET', task, 'failures', ARGV[6])
 redis.call('ZADD', due, now + ARGV[5], subject)
 return 1
 """
@@ -246,7 +246,7 @@ class Claim:
         return _events(value for value in waiting if value not in self._taken.values())
 
     def postpone(self, seconds: float, *, failed: bool = False) -> None:
-        self._while_holding(_RELEASE + _POSTPONE, self._commit, seconds, int(failed))
+        self._while_holding(_RELEASE + _POSTPONE, self._commit, seconds, self.failures + failed)
 
     def finish(self) -> None:
         answered = (part for pair in self._taken.items() for part in pair)

@@ -42,8 +42,8 @@ class Conversation:
         return True
 
     def accept(self, commands: Sequence[Event], reported: Reported) -> None:
-        recorded = self._recorded()
         for command in commands:
+            recorded = self._recorded()
             known = merged(recorded, self._remembered())
             acceptance = next((a for a in known if a.comment == command.comment), None)
             acceptance = acceptance or acceptance_of(command, reported)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable, Sequence
+from concurrent.futures import Future, wait
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from bot.agenda import Claim
 from bot.conversation import Conversation
 from bot.events import Event, Subject, group_external_id
 from bot.github.changes import Comparison, Superseded, compare, ensure_current
-from bot.github.check_runs import Outcome
+from bot.github.check_runs import Outcome, Run
 from bot.github.errors import Forbidden, GitHubError, NotFound, Unavailable
 from bot.github.repository import Pull, Repository
 from bot.github.reviews import Review
@@ -105,17 +106,26 @@ class Evaluation:
     def _evaluate(self, target: Target, events: Sequence[Event]) -> None:
         if not self._claim.lock_commit(target.head):
             raise NotYet("another pull request with this commit is being checked", 1)
-        memory, repository = self._memory, self._repository
         self._start_attempt(target)
         publisher = self._publisher(target.head, target)
-        started = repository.client.meanwhile(publisher.begin)
-        review = Review(repository, target.pull) if target.pull else None
-        comparison = compare(repository, target.base, target.head, target.pull)
+        started = self._repository.client.meanwhile(publisher.begin)
+        try:
+            self._judge(target, events, publisher, started)
+        finally:
+            wait([started])  # whatever happens next must find the run, and not make a second
+
+    def _judge(
+        self, target: Target, events: Sequence[Event], publisher: Publisher, started: Future[Run]
+    ) -> None:
+        memory = self._memory
+        review = Review(self._repository, target.pull) if target.pull else None
+        comparison = compare(self._repository, target.base, target.head, target.pull)
         self._stop_if_superseded(target)
 
         config, notes = _config(comparison.settings)
-        fresh = not memory.passes and any(event.reason in _FRESH for event in events)
+        fresh = not memory.refreshed and any(event.reason in _FRESH for event in events)
         found = self._check(target, comparison, config, fresh)
+        memory.refreshed = True
         run = started.result()
         self._stop_if_superseded(target)
         if found.unattempted and memory.passes + 1 < MAX_PASSES:
@@ -127,12 +137,13 @@ class Evaluation:
 
         if memory.reported is None:
             # Redis has lost what we showed, but a failed run on this very commit showed these.
-            was_shown = any(run.failed_by_itself for run in publisher.own)
+            was_shown = any(earlier.failed_by_itself for earlier in publisher.own)
             memory.reported = blocking(found, {}, lambda: 0) if was_shown else {}
-        conversation = self._conversation(target)
-        if conversation and (accepts := [event for event in events if event.reason == "accept"]):
+        acceptances = []
+        accepts = [event for event in events if event.reason == "accept"]
+        if (accepts or not found.passed) and (conversation := self._conversation(target)):
             conversation.accept(accepts, memory.reported)
-        acceptances = conversation.acceptances() if conversation and not found.passed else []
+            acceptances = conversation.acceptances()
         report, accepted = without_accepted(found, acceptances)
 
         # The comments go first, so that they are there when the check turns red. They never hold it up.
@@ -185,6 +196,9 @@ class Evaluation:
     def _find_target(self) -> Target:
         if self._claim.subject.kind == "group":
             return self._guess_target()
+        hint = self._claim.events[-1]
+        if hint.reason == "pushed" and hint.head != self._memory.head:
+            self._repository.comparison(hint.base, hint.head)  # nearly always the one that we shall need
         pull = self._repository.pull(int(self._claim.subject.name))
         return Target(pull.head, pull.base, str(pull.number), pull, pull.number, pull.is_open)
 
@@ -250,7 +264,8 @@ class Evaluation:
         memory = self._memory
         attempt = " ".join([target.head, *(str(event.received) for event in self._claim.events)])
         if attempt != memory.attempt:
-            memory.attempt, memory.judged, memory.run, memory.passes = attempt, "", 0, 0
+            memory.attempt, memory.judged = attempt, ""
+            memory.run, memory.passes, memory.refreshed = 0, 0, False
         memory.head, memory.passed = target.head, False
         self._save()
 

@@ -41,8 +41,8 @@ class Event(NamedTuple):
     repository: str = ""  # owner/name
     private: bool = True
     head: str = ""
-    base: str = ""  # of a merge group, with the pull request that it was formed for
-    number: int = 0
+    base: str = ""
+    number: int = 0  # the pull request that a merge group was formed for
     login: str = ""  # who gave the command, in which comment, when and why
     comment: int = 0
     written: float = 0
@@ -94,7 +94,7 @@ def _pull_request(payload: Payload) -> _Found:
     action = payload["action"]
     if action != "edited" or _field(payload, "changes.base", dict, {}):
         reason = {"opened": "pushed", "synchronize": "pushed", "closed": "closed"}.get(action, "changed")
-        yield "pull", number, Event(reason, head=head)
+        yield "pull", number, Event(reason, head=head, base=_matching(payload, "pull_request.base.sha", _SHA))
 
 
 def _check_run(payload: Payload) -> _Found:

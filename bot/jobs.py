@@ -19,7 +19,7 @@ from bot.github.changes import Superseded
 from bot.github.check_runs import CheckRuns
 from bot.github.client import Client
 from bot.github.credentials import Credentials
-from bot.github.errors import Forbidden, GitHubError, RateLimited, Unavailable, Uninstalled
+from bot.github.errors import Forbidden, GitHubError, NotFound, RateLimited, Unavailable, Uninstalled
 from bot.github.repository import Repository
 from bot.logs import log, log_with
 from bot.metrics import Metrics
@@ -30,6 +30,7 @@ from checks.environment import BadEnvironment
 
 GRACE_SECONDS = 5  # after SIGTERM; Docker allows ten
 _FAILURES_BEFORE_SAYING_SO = 5
+_SECONDS_BEFORE_SAYING_SO = 60
 _FAILURES_BEFORE_GIVING_UP = 20
 _CRASHES_BEFORE_SAYING_SO = 3
 _CRASHES_BEFORE_GIVING_UP = 5
@@ -110,11 +111,7 @@ class _Turn:
             claim.agenda.pause(claim.subject.installation, seconds)
             return self._postpone(seconds, str(limit), failed=unsaid)
         except Unavailable as error:
-            if claim.failures >= _FAILURES_BEFORE_GIVING_UP:
-                return self._give_up(str(error))
-            if claim.failures >= _FAILURES_BEFORE_SAYING_SO:
-                self._say_so(str(error))
-            return self._retry(str(error))
+            return self._bear_with(error)
         except Uninstalled as error:
             log("nothing to check", cause=str(error))
             self._forget_installation()
@@ -147,7 +144,6 @@ class _Turn:
         finally:
             signal.signal(signal.SIGTERM, signal.SIG_IGN)
             signal.setitimer(signal.ITIMER_REAL, 0)
-            self._client.settle()
 
     def _work(self) -> None:
         agenda, subject = self._claim.agenda, self._claim.subject
@@ -163,10 +159,8 @@ class _Turn:
         else:
             try:
                 sweep(self._client, agenda, self._settings.sweep_seconds)
-            except RateLimited:
-                raise
-            except GitHubError as error:
-                log("sweep failed", logging.WARNING, cause=str(error))  # the next one is soon enough
+            except (Forbidden, NotFound) as error:
+                raise GitHubError("GitHub does not show the App's deliveries") from error
 
     def _rerun_commit(self) -> None:
         """Finds what a commit belongs to. A fork's payload does not say."""
@@ -186,6 +180,17 @@ class _Turn:
     def _repository(self) -> Repository:
         return Repository(self._client, self._claim.events[-1].repository)
 
+    def _bear_with(self, error: Unavailable) -> str:
+        claim = self._claim
+        if error.after_progress:
+            claim.failures = 0
+        if claim.failures >= _FAILURES_BEFORE_GIVING_UP:
+            return self._give_up(str(error))
+        is_overdue = claim.failures > 1 and time.time() - claim.events[0].received > _SECONDS_BEFORE_SAYING_SO
+        if is_overdue or claim.failures >= _FAILURES_BEFORE_SAYING_SO:
+            self._say_so(str(error))
+        return self._retry(str(error))
+
     def _say_so(self, cause: str) -> None:
         if self._evaluation:
             with suppress(GitHubError):
@@ -193,7 +198,7 @@ class _Turn:
 
     def _give_up(self, cause: str) -> str:
         claim = self._claim
-        log("check could not finish", logging.ERROR, cause=cause)
+        log("could not finish", logging.ERROR, cause=cause)
         try:
             if self._evaluation:
                 self._evaluation.fail(cause)

@@ -24,6 +24,7 @@ class Memory:
     run: int = 0
     digest: str = ""  # of the outcome that is being sent to that run
     passes: int = 0  # that ran out of time for look-ups
+    refreshed: bool = False  # the sources have been asked again, as the events wanted
     awaited: str = ""  # a pushed commit that GitHub did not show at first
 
     reported: dict[str, list[float]] | None = None  # blocking findings, and when each was first shown

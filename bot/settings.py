@@ -114,23 +114,23 @@ class Settings:
     @property
     def lookup_seconds(self) -> float:
         """Of one pass, after which other pull requests get their turn."""
-        return self.environment.parsed("CITEWARDEN_LOOKUP_SECONDS", _positive, 60)
+        return self.environment.parsed("CITEWARDEN_LOOKUP_SECONDS", _positive, 60.0)
 
     @property
     def lease_seconds(self) -> float:
-        return self.environment.parsed("CITEWARDEN_LEASE_SECONDS", _positive, 20)
+        return self.environment.parsed("CITEWARDEN_LEASE_SECONDS", _positive, 20.0)
 
     @property
     def sweep_seconds(self) -> float:
-        return self.environment.parsed("CITEWARDEN_SWEEP_SECONDS", _positive, 30)
+        return self.environment.parsed("CITEWARDEN_SWEEP_SECONDS", _positive, 30.0)
 
     @property
     def retry_seconds(self) -> float:
-        return self.environment.parsed("CITEWARDEN_RETRY_SECONDS", _positive, 1)
+        return self.environment.parsed("CITEWARDEN_RETRY_SECONDS", _positive, 1.0)
 
     @property
     def cooldown_seconds(self) -> float:
-        return self.environment.parsed("CITEWARDEN_COOLDOWN_SECONDS", float, 60)
+        return self.environment.parsed("CITEWARDEN_COOLDOWN_SECONDS", float, 60.0)
 
     @property
     def private_socket(self) -> Path:

@@ -47,7 +47,7 @@ class _Child:
         self._started = time.monotonic()
         # In a session of its own, Ctrl-C reaches only us, and Redis outlives the jobs that need it.
         self.process = subprocess.Popen(
-            self._command, stdin=subprocess.DEVNULL, start_new_session=True, preexec_fn=_end_with_parent
+            self._command, stdin=subprocess.DEVNULL, start_new_session=True, preexec_fn=end_with_parent
         )
         log("process started", role=self.role, child=self.process.pid)
 
@@ -143,7 +143,7 @@ def _stop(children: Sequence[_Child]) -> None:
             child.process.wait()
 
 
-def _end_with_parent() -> None:
+def end_with_parent() -> None:
     """So that even SIGKILL leaves nothing running. Only Linux offers it."""
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from bot.agenda import PREFIX, Agenda
 from bot.events import is_handled
 from bot.github.client import Client, Json
-from bot.github.errors import NotFound, Rejected
+from bot.github.errors import NotFound, RateLimited, Rejected, Unavailable
 from bot.logs import log
 
 _KEY = PREFIX + "sweep"
@@ -20,6 +20,7 @@ _LOST_SECONDS = 3600  # how far back an answered delivery is worth having again,
 _MAX_LISTED = 20_000
 _MAX_ASKED = 100  # in one sweep, to stay within GitHub's limits on writes
 _MAX_TRIES = 12
+_MAX_FAILURES = 5
 
 
 class _Missed(NamedTuple):
@@ -36,19 +37,26 @@ def sweep(client: Client, agenda: Agenda, interval: float) -> None:
     missed = dict(_candidates(client, since, started)) | known
     for guid in agenda.seen(list(missed)):
         del missed[guid]
+    failures: list[Unavailable] = []
     try:
-        due = [guid for guid, delivery in missed.items() if delivery.next_try <= started]
-        for guid in due[:_MAX_ASKED]:
-            number, tries, _ = missed.pop(guid)
-            if tries < _MAX_TRIES:
-                missed[guid] = _Missed(number, tries + 1, started + min(interval * (2**tries - 0.5), 3600))
-                try:
-                    client.write("POST", f"/app/hook/deliveries/{number}/attempts")
-                    log("redelivery requested", delivery=guid)
-                except (NotFound, Rejected):
-                    log("redelivery refused", delivery=guid)
+        for guid in [guid for guid in missed if missed[guid].next_try <= started][:_MAX_ASKED]:
+            number, tries, _ = missed[guid]
+            try:
+                client.write("POST", f"/app/hook/deliveries/{number}/attempts")
+                log("redelivery requested", delivery=guid)
+            except (NotFound, Rejected):
+                log("redelivery refused", delivery=guid)
+            except Unavailable as error:
+                failures.append(error)
+                if isinstance(error, RateLimited) or len(failures) >= _MAX_FAILURES:
+                    break
+                continue
+            missed[guid] = _Missed(number, tries + 1, started + min(interval * (2**tries - 0.5), 3600))
     finally:
+        missed = {guid: delivery for guid, delivery in missed.items() if delivery.tries < _MAX_TRIES}
         agenda.redis.set(_KEY, json.dumps({"since": started, "missed": missed}), ex=_KEPT_SECONDS)
+    if failures:
+        raise failures[-1]
 
 
 def _candidates(client: Client, since: float, now: float) -> Iterator[tuple[str, _Missed]]:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from types import FrameType
 
 from redis import RedisError
+from redis.client import Pipeline
 from rq import Worker
 from rq.exceptions import StopRequested
 from rq.executions import Execution
@@ -20,6 +21,7 @@ from bot.jobs import GRACE_SECONDS, job_settings
 from bot.logs import log
 from bot.preload import preload
 from bot.settings import Settings
+from bot.supervisor import end_with_parent
 
 _TICK_SECONDS = 0.5
 _CLEANING_SECONDS = 60
@@ -63,17 +65,27 @@ class _Worker(Worker):
             job_monitoring_interval=2,
         )
 
-    def run_maintenance_tasks(self) -> None:
-        if self.is_stopping:
+    def heartbeat(self, timeout: int | None = None, pipeline: Pipeline | None = None) -> None:
+        # RQ's wait for a job passes through here, even while Redis is away.
+        if self.is_stopping and not (self.horse_pid or self.is_horse):
             raise StopRequested
+        super().heartbeat(timeout, pipeline)
+
+    def run_maintenance_tasks(self) -> None:
         self._tick()
         if time.monotonic() > self._next_cleaning:
             self._next_cleaning = time.monotonic() + _CLEANING_SECONDS
             self.clean_registries()  # type: ignore[no-untyped-call]
 
-    def fork_work_horse(self, *arguments: object) -> None:  # type: ignore[override]
+    def fork_work_horse(self, *arguments: object) -> None:
         self._deadline = time.monotonic() + self._settings.job_seconds + _KILL_AFTER_SECONDS
         super().fork_work_horse(*arguments)  # type: ignore[arg-type]
+        if self.is_stopping:
+            self.request_stop(signal.SIGTERM, None)
+
+    def setup_work_horse_signals(self) -> None:
+        super().setup_work_horse_signals()  # type: ignore[no-untyped-call]
+        end_with_parent()
 
     def maintain_heartbeats(self, job: Job, execution: Execution) -> None:
         if time.monotonic() > self._deadline:

@@ -29,8 +29,7 @@ class Comparison(NamedTuple):
 
 
 def compare(repository: Repository, base: str, head: str, pull: Pull | None) -> Comparison:
-    # Unlike the pull request's own list of files, a comparison is pinned to its commits.
-    compared = repository.client.get(f"{repository.path}/compare/{base}...{head}", per_page=1)
+    compared = repository.comparison(base, head).result()
     blobs = Blobs(repository)
     before, after = CommitFiles(blobs, compared["merge_base_commit"]["sha"]), CommitFiles(blobs, head)
     listed: list[Json] = compared.get("files") or []

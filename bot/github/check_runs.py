@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from bot.events import RECHECK_BUTTON
 from bot.github.client import Json
+from bot.github.errors import Unavailable
 from bot.github.repository import Repository
 from bot.settings import CHECK_NAME
 from checks.model.findings import Finding, Severity
@@ -88,8 +89,12 @@ class CheckRuns:
         rest = outcome.annotations[run.annotations :]
         size = _ANNOTATIONS_A_REQUEST
         *earlier, last = [rest[start : start + size] for start in range(0, len(rest), size)] or [[]]
-        for batch in earlier:
-            self._update(run, {"output": {**output, "annotations": batch}})
+        for index, batch in enumerate(earlier):
+            try:
+                self._update(run, {"output": {**output, "annotations": batch}})
+            except Unavailable as error:
+                error.after_progress = index > 0
+                raise
         ending = {"status": "completed", "conclusion": outcome.conclusion, "actions": [_BUTTON]}
         self._update(run, {**ending, "output": {**output, "annotations": last}})
 

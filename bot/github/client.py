@@ -66,6 +66,7 @@ class Client:
         self._graphql_url = re.sub("/api/v3$", "/api", settings.api_url) + "/graphql"
         self._threads = ThreadPoolExecutor(4)
         self._exits = ExitStack()
+        self._limited: RateLimited | None = None
         self._github = GitHub(
             base_url=settings.api_url,
             user_agent=f"citewarden/{__version__}",
@@ -81,17 +82,12 @@ class Client:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.settle()
+        self._threads.shutdown(wait=False, cancel_futures=True)
         self._exits.close()
 
     def meanwhile(self, call: Callable[P, T], *arguments: P.args, **named: P.kwargs) -> Future[T]:
         """Starts requests whose answer is needed only later."""
         return self._threads.submit(call, *arguments, **named)
-
-    def settle(self) -> None:
-        """Waits for those of them that are under way."""
-        self._threads.shutdown(cancel_futures=True)
-        self._threads = ThreadPoolExecutor(4)
 
     def get(self, path: str, **query: str | int) -> Any:
         return _json(self._read("GET", path, query))
@@ -162,6 +158,8 @@ class Client:
     def _send(
         self, method: str, path: str, query: Mapping[str, str | int], body: Json | None, token: str
     ) -> httpx.Response:
+        if self._limited:  # GitHub may ban a client that carries on
+            raise self._limited
         headers = {"Authorization": f"Bearer {token}", "X-GitHub-Api-Version": self._settings.api_version}
         content = None
         if body is not None:
@@ -178,7 +176,9 @@ class Client:
             return reply.raw_response
         except RequestFailed as failure:
             status = failure.response.status_code
-            raise _refusal(failure.response.raw_response, path) from None
+            if isinstance(refusal := _refusal(failure.response.raw_response, path), RateLimited):
+                self._limited = refusal
+            raise refusal from None
         except RequestTimeout:
             raise Unavailable("GitHub did not answer in time") from None
         except RequestError:

@@ -8,6 +8,8 @@ class GitHubError(Exception):
 class Unavailable(GitHubError):
     """It may work later. If the request was a write, it may also have taken effect."""
 
+    after_progress = False  # this attempt got further than the last, so the next may well finish
+
 
 class RateLimited(Unavailable):
     def __init__(self, seconds: float | None) -> None:

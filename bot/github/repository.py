@@ -1,6 +1,7 @@
 """A repository, its pull requests and their conversations. Every call goes to the base repository."""
 
 from collections.abc import Iterator
+from concurrent.futures import Future
 from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import quote
@@ -27,6 +28,7 @@ class Repository:
         self.owner, self.name = full_name.split("/")
         self.path = f"/repos/{full_name}"
         self._writers: dict[str, bool] = {}
+        self._comparisons: dict[str, Future[Json]] = {}
 
     def pull(self, number: int) -> Pull:
         found = self.client.get(f"{self.path}/pulls/{number}")
@@ -40,6 +42,13 @@ class Repository:
             changed_files=found.get("changed_files"),
             has_comments=found.get("comments") != 0,
         )
+
+    def comparison(self, base: str, head: str) -> Future[Json]:
+        """Unlike a pull request's own list of files, this is pinned to its commits."""
+        path = f"{self.path}/compare/{base}...{head}"
+        if path not in self._comparisons:
+            self._comparisons[path] = self.client.meanwhile(self.client.get, path, per_page=1)
+        return self._comparisons[path]
 
     def open_pulls_at(self, head: str) -> list[int]:
         """GitHub's own index from commits to pull requests misses forks."""

@@ -1,5 +1,7 @@
 """Pull requests past GitHub's limits are read in full, or fail."""
 
+import itertools
+
 from tests.pull_requests import BROKEN, FIXABLE, notes, unfixable
 from tests.standins.server import Response
 
@@ -69,3 +71,15 @@ def test_thousands_of_findings_are_all_annotated_and_the_summary_fits(app, repo)
     assert len(run.annotations) == 2000
     assert 50_000 < len(run.summary.encode()) <= 65_535
     assert "more rows" in run.summary
+
+
+def test_annotations_that_keep_failing_are_resumed_not_restarted(app, github, repo):
+    is_lost = itertools.cycle([False, True])
+
+    def lose_every_second_reply(proceed):
+        reply = proceed()
+        return None if next(is_lost) else reply
+
+    github.intercept("PATCH", repo.full_name, lose_every_second_reply, times=1000)
+    run = app.check_of(repo.open_pull({"notes.md": notes(*[unfixable()] * 650)}))
+    assert (repo.runs, len(run.annotations)) == ([run], 650)

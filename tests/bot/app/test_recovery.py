@@ -64,14 +64,12 @@ def test_a_job_that_is_killed_every_time_fails_the_check(app, github, repo):
     assert (repo.runs[0].conclusion, "killed again and again" in repo.runs[0].title) == ("failure", True)
 
 
-def test_a_frozen_job_that_wakes_up_writes_nothing(app, github, repo):
+def test_a_job_that_has_lost_its_lease_writes_nothing(app, github, repo):
     with stalled(github, "GET", f"{repo.full_name}/compare") as reached:
         pull = repo.open_pull(BROKEN)
         app.wait_for(lambda: reached.is_set() and repo.runs)
         [job] = app.job_pids()
-        app.kill(job, number=signal.SIGSTOP)
-    app.redis.flushall()
-    app.kill(job, number=signal.SIGCONT)
+        app.redis.flushall()
     app.wait_for(lambda: app.logged("job lost", pid=job))
     assert len(app.check_of(pull).annotations) == 1
 

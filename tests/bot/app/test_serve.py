@@ -4,7 +4,9 @@ import json
 import os
 import signal
 import socket
+import sys
 import time
+from pathlib import Path
 
 import pytest
 
@@ -24,8 +26,7 @@ def credentials():
 def is_running(pid):
     try:
         os.kill(pid, 0)
-        with open(f"/proc/{pid}/stat") as status:  # noqa: PTH123
-            return ") Z " not in status.read()
+        return sys.platform != "linux" or ") Z " not in Path(f"/proc/{pid}/stat").read_text()
     except OSError:
         return False
 
@@ -82,7 +83,9 @@ def test_queued_work_survives_a_restart_and_nothing_is_left_running(tmp_path):
         pull = app.github.create_repository().open_pull(BROKEN)
         [job] = app.agenda.queue.jobs
         assert json.loads(job.data) == ["bot.jobs.take_turn", None, [pull.repository.installation.id], {}]
-        for number, code in ((signal.SIGKILL, -signal.SIGKILL), (signal.SIGTERM, 0)):
+        first = signal.SIGKILL if sys.platform == "linux" else signal.SIGINT
+        for number in (first, signal.SIGTERM):
+            code = -number if number == signal.SIGKILL else 0
             family = [pid for child in children_of(app.process.pid) for pid in (child, *children_of(child))]
             app.process.send_signal(number)
             assert app.process.wait(30) == code
@@ -91,7 +94,7 @@ def test_queued_work_survives_a_restart_and_nothing_is_left_running(tmp_path):
                 time.sleep(0.05)
             assert family
             assert not list(filter(is_running, family))
-            if code:
+            if number == first:
                 app.start(workers=1)
                 assert app.check_of(pull).conclusion == "failure"
 

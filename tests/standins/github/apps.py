@@ -90,7 +90,8 @@ def registration_page(github, request):
     )
     github.manifest_codes[code := secrets.token_hex(20)] = manifest
     return Response(
-        f"<!doctype html><title>Create GitHub App</title><h1>{escape(manifest.get('name', ''))}</h1>"
+        '<!doctype html><title>Create GitHub App</title><link rel="icon" href="data:,">'
+        f"<h1>{escape(manifest.get('name', ''))}</h1>"
         f'<form method="post" action="{escape(request.target)}">'
         f'<input type="hidden" name="code" value="{code}"><button>Create GitHub App</button></form>'
     )

@@ -1,0 +1,60 @@
+"""Scholarly references, as a pull request meets them."""
+
+import pytest
+
+from tests.deployment import Deployment
+from tests.pull_requests import QUICK
+from tests.standins.scholarly import EXAMPLE_RECORDS, Registries, arxiv_entry
+from tests.standins.server import Response
+
+PREPRINTS = [arxiv_entry(f"1903.0000{n}v1", f"Tide model {n}") for n in (1, 2)]
+OLD = "@article{old, doi = {10.5555/estuary.1999.999}}\n"
+NEW = """@article{%s,
+  author = {{Example Coastal Survey}},
+  title = {Tidal mixing in shallow estuaries},
+  year = {%d},
+  doi = {10.5555/estuary.%s},
+}
+"""
+
+
+@pytest.fixture(scope="module")
+def registries():
+    with Registries(EXAMPLE_RECORDS, PREPRINTS) as registries:
+        yield registries
+
+
+@pytest.fixture(scope="module")
+def app(registries):
+    limited = {"CITEWARDEN_OFFLINE": "0", "CITEWARDEN_UNLIMITED_MIRRORS": "0"}
+    with Deployment({**QUICK, **registries.environment, **limited}, workers=2) as deployment:
+        yield deployment
+
+
+def test_only_new_faults_are_reported_and_a_suggestion_mends_a_year(app, github):
+    pull = github.create_repository({"a.bib": OLD}).open_pull(
+        {"a.bib": OLD + NEW % ("early", 2012, "2019.014") + NEW % ("borrowed", 2019, "2020.031")}
+    )
+    run = app.check_of(pull)
+    found = [run.lines_of(rule) for rule in ("unregistered-identifier", "reference-mismatch", "wrong-work")]
+    assert (run.conclusion, found) == ("failure", [[], [5], [12]])
+    pull.apply_suggestions()
+    assert app.check_of(pull).lines_of("reference-mismatch") == []
+    assert pull.read("a.bib").decode().startswith(OLD + NEW % ("early", 2019, "2019.014"))
+
+
+def test_two_workers_share_arxivs_limit(app, github, registries):
+    pulls = [
+        github.create_repository().open_pull({"a.bib": f"@misc{{a, eprint = {{1903.0000{n}}}}}"})
+        for n in (1, 2)
+    ]
+    assert ["1 verified" in app.check_of(pull).summary for pull in pulls] == [True, True]
+    assert registries.arxiv.shortest_gap() > 2.5  # less than three, since a busy machine delays arrivals
+
+
+def test_an_outage_blocks_nobody(app, github, registries, monkeypatch):
+    for service in registries.all:
+        monkeypatch.setattr(service, "outage", Response(status=503))
+    run = app.check_of(github.create_repository().open_pull({"a.bib": NEW % ("a", 2019, "2021.777")}))
+    assert run.conclusion != "failure"
+    assert run.lines_of("unverified-source") == [5]
