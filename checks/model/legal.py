@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
-from typing import Any, NamedTuple, Self, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, cast
 
 from checks.model.citations import Citation, Claim, Kind
 from checks.model.documents import Document
@@ -90,7 +90,7 @@ class LegalCitation(Citation):
     faults: tuple[Fault, ...] = ()
     parentheticals: str = ""  # those that follow its span, as written
     # Deferred, because only look-ups and reviews read claims, and finding them costs more than the rest.
-    find_claims: Callable[["LegalCitation"], tuple[Claim, ...]] = lambda _: ()
+    find_claims: Callable[["LegalCitation"], tuple[Claim, ...]] = staticmethod(lambda _: ())
     claims: tuple[Claim, ...] = field(
         init=False, repr=False, default=cast(Any, cached_property(lambda self: self.find_claims(self)))
     )
@@ -147,6 +147,11 @@ class CaseCitation(LegalCitation):
     docket: Field | None = None
     court: Field | None = None  # as written: "9th Cir.", "S.D.N.Y."
     implied_court: str | None = None  # where the reporter leaves no doubt: "U.S."
+
+    if not TYPE_CHECKING:
+        # A brief has thousands, and the generated constructor spends most of its time setting defaults.
+        def __init__(self, **fields):
+            self.__dict__.update(fields)
 
     @property
     def separate_opinion(self) -> bool:

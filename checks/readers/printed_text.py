@@ -23,7 +23,7 @@ _FURNITURE = re.compile(
 )
 # Filings are often double-spaced and wrap anywhere, so a blank line alone does not end a paragraph.
 _GAP = re.compile(
-    r"\n[ \t\xa0]*+\n\s*+(?:(?=[A-Z“\"\[(\d•§*#-])|(?<=\s{200}))"  # a long run is never read twice
+    r"\n(?=\s)(?:(?<![a-z,]\n)|(?<![^\n]{51}\n))[ \t\xa0]*+\n\s*+(?:(?=[A-Z“\"\[(\d•§*#-])|(?<=\s{200}))"  # a long run is never read twice
     r"|\n(?<=[.:”\"]\n)(?: {2,}+|\t++)(?=[A-Z“\"\[])"
     r"|\n(?<=:\n)\s{4,}+"
 )
@@ -64,8 +64,6 @@ def _blocks(text: str, prose: str) -> Iterator[Block]:
     start = len(text) - len(text.lstrip())
     introduced = False
     for gap in _GAP.finditer(text, start):
-        if gap.start() - start > _SHORT_LINE and prose[gap.start() - 1].islower():
-            continue
         before = prose[max(start, gap.start() - _SHORT_LINE) : gap.start()].rstrip()
         is_title = gap.start() - start < _SHORT_LINE and before[-1:].isalpha() and before.istitle()
         if is_title or _ENDS_A_PARAGRAPH.search(before[-8:]):

@@ -41,6 +41,9 @@ _ORDINARY_WORDS = _words(
 )
 _BEFORE_A_PLACE = frozenset({"ed", "educ", "div", "dist", "comm'rs", "comm’rs"})  # "Bd. of Ed., Island Trees"
 _HYPHENS = ("-", "\xad")
+_BRACKETED_WORD = re.compile(r"\([\w.&]+\),?")
+_SHAPED_LIKE_A_WORD = re.compile(r"[$#]?\w[\w.,'’&/!+*@-]*|\([A-Z][\w.&]*\),?")
+_FOOTNOTED = re.compile(r"[a-z]{3}\.\d+$")
 _OPENER = re.compile(r".*[(\[“\"‘—–;:|](?=[^\W\da-z])")
 _VERSUS = re.compile(r"(?s:.*)v(?<=\sv)(?:s?\.|s?(?=\s)|ersus(?=\s))")
 _CAPITAL_VERSUS = re.compile(r"(?s:.*)V(?<=\sV)[sS]?\.(?=\s)")  # or it is a middle initial
@@ -153,7 +156,7 @@ def _party_start(text: str, floor: int, end: int) -> int | None:
     following = ""  # the token after this one
     kept = 0
     has_ampersand = False
-    for token in reversed(text[floor:end].rsplit(None, 16)[-16:]):
+    for token in reversed(text[floor:end].rsplit(None, 12)[-12:]):
         role, skip, bare = _classify(token)
         previous, position = position, text.rfind(token, floor, position)
         if role is _OUTSIDE and text[max(floor, position - 8) : position].rstrip().endswith(_HYPHENS):
@@ -221,18 +224,20 @@ def _classify(token: str) -> tuple[_Role, int, str]:
     if token.rstrip(",") in _LINKS:
         return _LINK, 0, token.rstrip(",.")
     skip = 0
-    if not re.fullmatch(r"\([\w.&]+\),?", token) and (opener := _OPENER.match(token)):
+    if token.isalpha() and token.islower():
+        return _OUTSIDE, 0, token
+    if not token[:-1].isalpha() and not _BRACKETED_WORD.fullmatch(token) and (opener := _OPENER.match(token)):
         skip = opener.end()
     word = plain(token[skip:])
     bare = word.lower().strip(",.").replace(".", "")
     is_initials = word.isupper() and len(bare) < 4 and word not in ("SEE", "IN", "CF.", "ID.")
     if bare in _NEVER_IN_A_NAME and not is_initials and word != "So.":
         return _OUTSIDE, skip, bare
-    if not re.fullmatch(r"[$#]?\w[\w.,'’&/!+*@-]*|\([A-Z][\w.&]*\),?", word):
+    if not _SHAPED_LIKE_A_WORD.fullmatch(word):
         return _OUTSIDE, skip, bare
     if not any(map(str.isalpha, word)):
         return (_NUMBER if word[-1].isdigit() else _BEFORE_COMMA if word[-1] == "," else _OUTSIDE), skip, bare
-    if (word.islower() and not word[0].isdigit()) or re.search(r"[a-z]{3}\.\d+$", word):
+    if (word.islower() and not word[0].isdigit()) or _FOOTNOTED.search(word):
         return _OUTSIDE, skip, bare
     if word.endswith(","):
         return _BEFORE_COMMA, skip, bare

@@ -45,7 +45,7 @@ _ONE_PIN = rf"(?:¶¶?\s*+)?{_NUMBER}(?:\s*+{DASH}{{1,2}}\s*+{_NUMBER})?+(?![^\W
 # After a comma, a number is a pin cite only if it does not go on to be a volume, or a count of something.
 _CLOSED_PIN = rf"{_ONE_PIN}(?=\s*+(?:[.,;:()\]”\"—|#]|\[(?!\d\])|\Z|-\s|(?:and|&|or)\s))"
 _PIN = re.compile(
-    rf"\s*+(?:,?\s*+at\s++(?:pp?\.\s*+)?(?=[\d*¶])|,?\s*+(?=¶)|,\s*+(?:pp?\.\s*+)?(?={_CLOSED_PIN}))"
+    rf"\s*+(?=[,a¶])(?:,?\s*+at\s++(?:pp?\.\s*+)?(?=[\d*¶])|,?\s*+(?=¶)|,\s*+(?:pp?\.\s*+)?(?={_CLOSED_PIN}))"
     rf"(?P<pin>{_ONE_PIN}(?:\s*+,\s*+{_CLOSED_PIN}){{0,12}}+)"
 )
 
