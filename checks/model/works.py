@@ -88,6 +88,7 @@ class Match(NamedTuple):
     work: Work | None = None
     discrepancies: tuple[Discrepancy, ...] = ()
     sure: bool = False  # the reference leaves no doubt about which work it means
+    unconfirmed: bool = False  # the reference's words neither fit the record nor clearly name another work
     hides_retraction: bool = False
     outage: Exception | None = None
 

@@ -23,12 +23,21 @@ _LIKELY_FIELD = re.compile(r"""[,\n{][ \t]*+([A-Za-z]\w*+)[ \t]*+=[ \t]*+(?=[{"\
 _ADDRESS = re.compile(r"https?://[^\s{}]+")
 _LONGEST_MACRO = 2000  # macros that double one another would otherwise fill the memory
 _VERBATIM = {"doi", "url", "eprint"}
-_SHOWN = ("volume", "pages", "publisher", "howpublished", "note", "addendum", "pubstate", "annotation")
+_INHERITED = {"booktitle", "journal", "journaltitle", "year", "date", "publisher"}
+_SHOWN = ("pages", "publisher", "howpublished", "note", "addendum", "pubstate", "annotation")
 
 
 class _Value(NamedTuple):
     latex: str
     span: Span
+
+
+class _Block(NamedTuple):
+    kind: str
+    key: str
+    span: Span
+    values: dict[str, _Value]
+    fault: str | None
 
 
 class _Broken(Exception):
@@ -40,7 +49,10 @@ def read(file: SourceFile) -> Document | None:
     entries: list[BibEntry] = []
     faults: list[BibFault] = []
     keys: set[str | None] = set()
-    for entry, fault in _Scanner(text).entries():
+    blocks = list(_Scanner(text).blocks())
+    by_key = {block.key.lower(): block for block in blocks}
+    for block in blocks:
+        entry, fault = _entry(block, _inherited(block, by_key) | block.values), block.fault
         name = f"The entry {quoted(entry.label, 60)}" if entry.label else "This entry"
         head = Span(entry.span.start, entry.span.start + len(entry.entry_type) + 1)
         if fault:
@@ -71,7 +83,7 @@ class _Scanner:
             elif opened:
                 self._closers[opened.pop()] = brace.start()
 
-    def entries(self) -> Iterator[tuple[BibEntry, str | None]]:
+    def blocks(self) -> Iterator[_Block]:
         text, position, limit = self._text, 0, 0
         while block := _BLOCK.search(text, position):
             position = block.end()
@@ -92,9 +104,8 @@ class _Scanner:
             if kind == "string":
                 self._macros |= {name: value.latex[:_LONGEST_MACRO] for name, value in values.items()}
             else:
-                yield (
-                    _entry(kind, key[1].strip() if key else "", Span(block.start(), position), values),
-                    fault,
+                yield _Block(
+                    kind, key[1].strip() if key else "", Span(block.start(), position), values, fault
                 )
 
     def _fields(self, position: int, limit: int, closer: str) -> tuple[dict[str, _Value], int]:
@@ -163,7 +174,21 @@ class _Scanner:
         return values
 
 
-def _entry(kind: str, key: str, span: Span, values: dict[str, _Value]) -> BibEntry:
+def _inherited(block: _Block, by_key: dict[str, _Block]) -> dict[str, _Value]:
+    """Where and when the volume named by `crossref` appeared. Its identifiers are its own."""
+    link = block.values.get("crossref")
+    parent = by_key.get(link.latex.strip().lower()) if link else None
+    if not parent or parent is block:
+        return {}
+    values = {name: value for name, value in parent.values.items() if name in _INHERITED}
+    if "title" in parent.values:
+        values.setdefault("booktitle", parent.values["title"])
+    if "date" in block.values:
+        values.pop("year", None)
+    return {name: value._replace(latex=value.latex[:_LONGEST_MACRO]) for name, value in values.items()}
+
+
+def _entry(block: _Block, values: dict[str, _Value]) -> BibEntry:
     def field(*names: str) -> Field | None:
         for name in names:
             if name in values:
@@ -179,13 +204,17 @@ def _entry(kind: str, key: str, span: Span, values: dict[str, _Value]) -> BibEnt
     if eprint and ((archive and archive.value.lower() != "arxiv") or eprint.value.startswith("http")):
         eprint = None
     url = field("url") or _address_in(values.get("howpublished") or values.get("note"))
-    shown = [part.value for part in (authors, title, venue, published, *map(field, _SHOWN)) if part]
+    shown = [
+        part.value
+        for part in (authors, title, venue, field("volume"), published, *map(field, _SHOWN))
+        if part
+    ]
     shown += [label + part.value for label, part in (("doi:", doi), ("arXiv:", eprint), ("", url)) if part]
     return BibEntry(
-        span=span,
+        span=block.span,
         text=", ".join(shown),
-        label=key or None,
-        entry_type=kind,
+        label=block.key or None,
+        entry_type=block.kind,
         url=url if url and _ADDRESS.match(url.value) else None,
         title=title,
         authors=authors,

@@ -6,7 +6,7 @@ from checks.config import Config
 from checks.model.citations import Citation, Kind
 
 # Most citations are web pages, and load none of the modules below.
-_MAY_BE_IDENTIFIED = re.compile(r"(?i)10\.\d{4}|arxiv|abs/|/\d{7}")
+_MAY_BE_IDENTIFIED = re.compile(r"(?i)10\.[\dx]{4}|arxiv|abs/|/\d{7}")
 _MAY_BE_A_PAPER = re.compile(
     r"(?i)journal|proc|conf|sympos|trans|annals|letters|vol\.|pp\.|preprint|\d ?\(\d|\d;\d|\d, \d+[-–]"
 )

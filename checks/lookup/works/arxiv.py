@@ -13,6 +13,7 @@ from checks.lookup.works.titles import without_markup
 from checks.model.works import Author, Identifier, Scheme, Work
 from checks.text.words import words
 
+_LIMITS = Limits(per_second=1 / 3, at_once=1, failures=2)
 _BATCH = 100
 _TITLES_A_SEARCH = 10
 _RESULTS_A_TITLE = 10
@@ -57,7 +58,7 @@ async def search_arxiv(session: Session, title: str, *, together: bool = False) 
 
 
 async def _arxiv(session: Session) -> Registry:
-    return await registry(session, "arXiv", "ARXIV", "https://export.arxiv.org", Limits(1 / 3, at_once=1))
+    return await registry(session, "arXiv", "ARXIV", "https://export.arxiv.org", _LIMITS)
 
 
 async def _by_id(arxiv: Registry, ids: Sequence[str]) -> dict[str, Work]:

@@ -1,12 +1,13 @@
 """Decides whether a reference and a record are the same work, and where they differ."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from checks.lookup.works.details import resembles_venue, venue_differs, venue_in, year_agrees, years_in
 from checks.lookup.works.names import Agreement, compare_authors, in_the_style_of, names_people
 from checks.lookup.works.references import Reference, authors_in
-from checks.lookup.works.titles import find_title, likeness, same_title
+from checks.lookup.works.titles import find_title, is_label, is_remark, likeness, same_title
 from checks.model.citations import Citation
 from checks.model.works import BibEntry, Discrepancy, Part, Work
 from checks.text.words import content_words
@@ -21,6 +22,7 @@ class Comparison(NamedTuple):
     same_title: bool = False
     authors: Agreement = Agreement.UNKNOWN
     other_work: bool = False
+    unrelated: bool = False  # no title can be told from a remark, and nothing that it says is in the record
     discrepancies: tuple[Discrepancy, ...] = ()
 
 
@@ -29,7 +31,7 @@ def compare(citation: Citation, reference: Reference, work: Work) -> Comparison:
         return Comparison()
     aligned = _aligned(reference, work)
     reference = aligned or reference
-    authors = compare_authors(reference.authors, work)
+    authors = compare_authors(reference.authors, work, any_body=not _credits_authors(citation, reference))
     if (
         not aligned
         and authors is Agreement.NONE
@@ -42,12 +44,14 @@ def compare(citation: Citation, reference: Reference, work: Work) -> Comparison:
         if _is_other_work(reference, work, authors):
             return Comparison(False, authors, other_work=True)
         differences.append(Discrepancy(Part.TITLE, reference.title, work.titles[0]))
+    elif not aligned and _is_unrelated(reference, work, authors):
+        return Comparison(False, authors, unrelated=True)
     if authors in (Agreement.NONE, Agreement.PARTLY):
         correction = in_the_style_of(reference.authors, work.authors, bibtex=isinstance(citation, BibEntry))
         differences.append(Discrepancy(Part.AUTHORS, reference.authors, correction))
     if aligned or reference.is_formal or authors is not Agreement.UNKNOWN:
         differences += _details(citation, reference, work)
-    return Comparison(aligned is not None, authors, False, tuple(differences))
+    return Comparison(aligned is not None, authors, discrepancies=tuple(differences))
 
 
 def cited_venue(citation: Citation, reference: Reference) -> str:
@@ -72,6 +76,13 @@ def _aligned(reference: Reference, work: Work) -> Reference | None:
         authors = reference.authors if text == reference.title else authors_in(text[: found.start])
         return Reference(text, authors, found.of(text), text[found.end :], reference.is_formal)
     return None
+
+
+def _credits_authors(citation: Citation, reference: Reference) -> bool:
+    """BibTeX, APA and IEEE do. The evidence standard's "author" may be whoever is behind a source."""
+    return isinstance(citation, BibEntry) or bool(
+        re.match(r"""\.? \(\d{4}|, ["“]""", reference.text.removeprefix(reference.authors))
+    )
 
 
 def _is_part_of(citation: Citation, reference: Reference, work: Work) -> bool:
@@ -100,6 +111,16 @@ def _names_a_title(reference: Reference, work: Work, authors: Agreement) -> bool
     return reference.is_formal or (reference.title[0].isupper() and not _is_described_by(cited, work))
 
 
+def _is_unrelated(reference: Reference, work: Work, authors: Agreement) -> bool:
+    if authors in (Agreement.NONE, Agreement.PARTLY):
+        return False  # which is reported
+    said = reference.title if authors is Agreement.SAME else reference.text.partition("|")[0]
+    cited = [word for word in content_words(said) if not word.isdecimal()]
+    if not work.titles or len(cited) < _SHORT_TITLE or is_label(said) or is_remark(said):
+        return False
+    return _is_latin(said) == _is_latin(work.titles[0]) and not _is_described_by(cited, work, share=0.4)
+
+
 def _is_other_work(reference: Reference, work: Work, authors: Agreement) -> bool:
     if authors is Agreement.NONE:
         return True
@@ -119,8 +140,11 @@ def _details(citation: Citation, reference: Reference, work: Work) -> Iterator[D
     years = [span.of(before) for span in years_in(before)]
     if not years and citation.published:
         years = [span.of(citation.published.value) for span in years_in(citation.published.value)]
+        years = [year for year in years if not re.search(rf"(?i)updated\b.{{0,20}}{year}", citation.text)]
     if not (years and before.strip()):
-        years += [span.of(reference.rest) for span in years_in(reference.rest)]
+        # A year after the address is the work's only if it follows at once: "Updated 2025" is the entry's.
+        details = re.split(r"\|[\W_]*+(?=[^\W\d])", reference.rest)[0]
+        years += [span.of(details) for span in years_in(details)]
     # A conference's name may hold the right year beside a wrong one.
     years = [year for year in years if year not in " ".join(work.venues)] or years
     where = venue or reference.rest.partition("|")[0]
@@ -134,11 +158,13 @@ def _likeness(reference: Reference, work: Work) -> float:
     return max(likeness(reference.title, title) for title in work.titles)
 
 
-def _is_described_by(cited: list[str], work: Work) -> bool:
+def _is_described_by(cited: list[str], work: Work, share: float = 0.75) -> bool:
     """Whether nearly all the words are the record's own, as in a paraphrase of its title."""
     families = (author.family for author in work.authors)
-    own = {word[:6] for word in content_words(" ".join([*work.titles, work.abstract, *families]))}
-    return 4 * sum(word[:6] in own for word in cited) >= 3 * len(cited)
+    own = {
+        word[:6] for word in content_words(" ".join([*work.titles, *work.venues, work.abstract, *families]))
+    }
+    return sum(word[:6] in own for word in cited) >= share * len(cited)
 
 
 def _is_latin(text: str) -> bool:

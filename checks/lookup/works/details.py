@@ -7,14 +7,23 @@ from checks.model.spans import Span
 from checks.model.works import Work
 from checks.text.words import content_words
 
+# Much of machine learning is published where Crossref does not reach.
+MOSTLY_ON_ARXIV = (
+    r"\b(?:arXiv|CoRR|NeurIPS|NIPS|ICLR|ICML|COLT|AISTATS|[JTP]MLR"
+    r"|Neural Information|Learning Representations|Conference on Machine Learning)"
+)
 VENUE_SIGNS = (
-    r"\b(?:journal|proceedings|proc\.|conference|conf\.|symposium|transactions|trans\.|annals|letters)"
+    r"\b(?i:journal|proceedings|proc\.|conference|conf\.|symposium|transactions|trans\.|annals|letters)"
+    r"|\b(?:CVPR|[IE]CCV|AAAI|IJCAI|(?:NA)?ACL|EMNLP|KDD|SIG[A-Z]{2,5}"
+    r"|SOSP|[ON]SDI|PLDI|POPL|ICSE|VLDB)\b(?! Anth)"
+    r"|^\W*(?:Nature|Science|Cell|(?:The )?Lancet|PNAS|JAMA|BMJ)(?:[.,]|$)"
+    rf"|{MOSTLY_ON_ARXIV}"
 )
 _LONE_YEAR = re.compile(
     r"(?<![\w/–-])(?<!\w[:.])(?<!p\. )(?<!vol\. )(?<!no\. )(?:1[5-9]|20)\d\d"
     r"(?=[a-z]?\s*(?:[.,;)|]|$)|-[01]\d(?!\d)| (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec))(?![.,]\d)"
 )
-_PREPRINT = re.compile(r"rxiv|preprint|\bcorr\b|ssrn", re.IGNORECASE)
+PREPRINT = re.compile(r"rxiv|preprint|\bcorr\b|ssrn", re.IGNORECASE)
 _YEARS_TO_PUBLISH = 5
 _GENERIC = re.compile(
     r"journal|j|proceedings|proc|conference|conf|international|int|intl|annual|symposium|symp|workshop"
@@ -30,9 +39,9 @@ def years_in(text: str) -> Iterator[Span]:
 def year_agrees(year: int, venue: str, work: Work) -> bool:
     """`venue` is where the reference says it appeared, which tells a preprint from its published version."""
     earliest, latest = min(work.years) - 1, max(work.years) + 1
-    if work.is_preprint and content_words(re.sub(r"\d", "", venue)) and not _PREPRINT.search(venue):
+    if work.is_preprint and content_words(re.sub(r"\d", "", venue)) and not PREPRINT.search(venue):
         latest += _YEARS_TO_PUBLISH
-    elif not work.is_preprint and _PREPRINT.search(venue):
+    elif not work.is_preprint and PREPRINT.search(venue):
         earliest -= _YEARS_TO_PUBLISH
     return earliest <= year <= latest or any(str(year) in name for name in work.venues)
 
@@ -46,7 +55,7 @@ def venue_in(rest: str) -> str:
         return ""
     name = found[1].rstrip(" .*_")
     has_volume = re.match(r"[,;(\s]*(?:vol\b|\d{1,3}\s?[(,:]|\d{4}[^;]{0,8};\d)", rest[found.end(1) :])
-    return name if has_volume or re.search(VENUE_SIGNS, name, re.IGNORECASE) else ""
+    return name if has_volume or re.search(VENUE_SIGNS, name) else ""
 
 
 def venue_differs(venue: str, work: Work) -> bool:
@@ -54,14 +63,17 @@ def venue_differs(venue: str, work: Work) -> bool:
     if (
         work.type not in ("journal-article", "proceedings-article")
         or not work.venues
-        or _PREPRINT.search(venue)
+        or PREPRINT.search(venue)
     ):
         return False
     cited = [word for word in content_words(venue) if not _GENERIC.fullmatch(word)]
     in_a_journal = (
         not re.search(r"(?i)conference|symposium", work.venues[0]) and work.type == "journal-article"
     )
-    if not cited or (in_a_journal and len(cited) == 1 and re.search(r"[A-Z]{3}", venue)):
+    is_an_acronym = (
+        len(cited) == 1 and re.search(r"[A-Z]{3}", venue) and not re.search(MOSTLY_ON_ARXIV, venue)
+    )
+    if not cited or (in_a_journal and is_an_acronym):
         return False  # many conferences publish in a journal of another name
     names = [content_words(name) for name in (*work.venues, *work.bodies[:3], work.identifier.value)]
     known = [word for word in cited if any(_stands_for(word, name) for name in names)]

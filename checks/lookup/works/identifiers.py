@@ -13,16 +13,16 @@ _OLD_ARCHIVES = (
     "astro-ph|cond-mat|gr-qc|hep-(?:ex|lat|ph|th)|math-ph|nucl-(?:ex|th)|quant-ph|q-bio|q-alg|alg-geom"
     "|chao-dyn|cmp-lg|solv-int|dg-ga|funct-an|patt-sol|adap-org|comp-gas|chem-ph"
 )
-# Generated references leave placeholders such as 2305.XXXXX, which deserve an answer too.
+# Generated references leave placeholders such as 2305.XXXXX and 10.XXXX, which deserve an answer too.
 _ARXIV_ID = r"(\d{4}\.[\dx]{4,6}|[a-z-]{2,10}(?:\.[a-z-]{2,10})?/\d{7})(v\d{1,3})?(?!\d)"
 _ARXIV = (
     r"(?:(?<![\w-])arxiv\.org/(?:abs|pdf|html|format|ps)/|\bcorr\b[\s,.]{1,3}(?:vol\. ?)?abs/"
     r"|\barxiv(?: (?:preprint|e-prints?|id|identifier))?[\s:.,(\[]{0,3}(?:abs/)?"
     rf"|(?<![\w/.-])(?=(?:{_OLD_ARCHIVES})/)){_ARXIV_ID}"
 )
-_DOI = r"(?:(?<![\w.])|(?<=doi)|(?<=doi\.))10\.\d{4,9}(?:\.\d{1,5}){0,3}(?:/|%2f)[^\s\"“”`|{}]{1,300}"
+_DOI = r"(?:(?<![\w.])|(?<=doi)|(?<=doi\.))10\.[\dx]{4,9}(?:\.\d{1,5}){0,3}(?:/|%2f)[^\s\"“”`|{}]{1,300}"
 _DOI_END = r"\]\(|[,;](?=https?:|doi:|10\.\d{4})|</|<br|[\u2014，。；）]"
-_PUBLISHER_PATH = r"/(?:doi(?:/(?:abs|full|e?pdf|pdfdirect|epub|book))?|article|chapter)/\Z"
+_PUBLISHER_PATH = r"/(?:doi(?:/(?:abs|full|e?pdf|pdfdirect|epub|book))?|articles?|chapter)/\Z|/article\?id=\Z"
 _PAGE_ENDING = r"(?i)(?:v\d+)?(?:[./](?:full|abstract|short|long|meta|e?pdf|html?|full-text|summary))+\Z"
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff\\"))
 _HYPHENS = dict.fromkeys(map(ord, "\u2010\u2011\u2012\u2013\u2212"), "-")
@@ -104,7 +104,10 @@ def _doi(match: re.Match[str], text: str) -> Identifier | None:
         rest = re.match(r" ([\w(][\w()./-]{0,99})", text[match.end() : match.end() + 101])
         if rest and re.search(r"\d", rest[1]) and written[-1] in "./-_":
             readings.insert(0, _trimmed(written + rest[1]))
-        return Identifier(Scheme.DOI, value, tuple(readings), guessed=bool(re.search(r"…|\.\.\.", written)))
+        is_cut = bool(re.search(r"…|\.\.\.", written))
+        is_labelled = "doi" in text[max(0, match.start() - 12) : match.start()].lower()
+        is_a_date = not is_labelled and bool(re.fullmatch(r"10\.(?:19|20)\d\d/[\d.]{1,7}", value))
+        return Identifier(Scheme.DOI, value, tuple(readings), guessed=is_cut or is_a_date)
     bare = re.sub(_PAGE_ENDING, "", value)
     shorter = [re.sub(r"v\d+\Z", "", bare), *(bare.rsplit("/", cut)[0] for cut in (1, 2))]
     others = dict.fromkeys(reading for reading in (value, *shorter) if "/" in reading and reading != bare)

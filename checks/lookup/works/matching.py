@@ -7,13 +7,13 @@ from hashlib import sha256
 from checks.lookup.session import Session, Unreachable
 from checks.lookup.works.arxiv import fetch_arxiv, search_arxiv
 from checks.lookup.works.comparison import Comparison, cited_venue, compare
+from checks.lookup.works.details import MOSTLY_ON_ARXIV, PREPRINT
 from checks.lookup.works.dois import fetch_doi, search_crossref
 from checks.lookup.works.identifiers import unversioned, version_of
 from checks.lookup.works.names import Agreement, in_brief
-from checks.lookup.works.papers import MOSTLY_ON_ARXIV
 from checks.lookup.works.references import Reference
 from checks.lookup.works.registry import Answer, remembered
-from checks.lookup.works.titles import is_in_title_case, is_whole_title, likeness
+from checks.lookup.works.titles import is_in_title_case, likeness, same_words
 from checks.model.citations import Citation
 from checks.model.works import Identifier, Match, Outcome, Part, Scheme, Work
 from checks.text.wording import quoted, shorten
@@ -23,7 +23,7 @@ _DISTINCTIVE = 5  # words; several works may share a shorter title
 _NEARLY_SAME = 0.75
 
 
-def described(work: Work) -> str:
+def _described(work: Work) -> str:
     details = ", ".join([*(shorten(venue, 80) for venue in work.venues[:1]), *map(str, work.years[:1])])
     by = f" by {shorten(in_brief(work.authors), 100)}" if work.authors else ""
     return (
@@ -63,18 +63,20 @@ class Matcher:
         work, comparison = works[0], self._compare(works[0])
         if not is_doi and (comparison.other_work or comparison.discrepancies):
             work, comparison = min([(work, comparison), *await self._other_versions(work)], key=_distance)
+        summary = f"{identifier} is {_described(work)}."
         if comparison.other_work:
-            sure = self._reference.is_formal or bool(
-                self._citation.title and is_in_title_case(self._reference.title)
-            )
-            return Match(
-                Outcome.OTHER_WORK, f"{identifier} is {described(work)}.", identifier, work, sure=sure
-            )
+            title = self._reference.title
+            is_plainly_a_title = is_in_title_case(title) and len(title.split()) >= _DISTINCTIVE
+            is_listed = self._citation.title is not None and title in self._reference.text  # not in prose
+            sure = self._reference.is_formal or (is_listed and is_plainly_a_title)
+            return Match(Outcome.OTHER_WORK, summary, identifier, work, sure=sure)
+        if comparison.unrelated:
+            summary += " Could not tell whether that is the work meant. Give its authors and title."
+            return Match(Outcome.SAME_WORK, summary, identifier, work, unconfirmed=True)
         if self._reference.is_formal and not work.titles and not work.authors:
             summary = f"{identifier} is registered, but has no record to compare this reference with."
             return Match(Outcome.UNCHECKED, summary, identifier, work)
         sure = comparison.same_title and comparison.authors is Agreement.SAME
-        summary = f"{identifier} is {described(work)}."
         return Match(Outcome.SAME_WORK, summary, identifier, work, comparison.discrepancies, sure)
 
     async def _record(self, scheme: Scheme, value: str) -> list[Work]:
@@ -130,14 +132,18 @@ class Matcher:
     def _could_be_meant(self, candidate: tuple[Work, Comparison]) -> bool:
         work, comparison = candidate
         title = self._reference.title
-        if comparison.other_work or work.type == "peer-review":
+        if (
+            comparison.other_work
+            or comparison.unrelated
+            or (work.type == "peer-review" and not same_words(title, work.titles[0]))
+        ):
             return False
         if comparison.authors in (Agreement.SAME, Agreement.PARTLY):
             return comparison.same_title or likeness(title, work.titles[0]) >= _NEARLY_SAME
-        return is_whole_title(title, work.titles[0]) and len(title.split()) >= _DISTINCTIVE
+        return same_words(title, work.titles[0]) and len(title.split()) >= _DISTINCTIVE
 
     def _best_of(self, candidates: list[tuple[Work, Comparison]], venue: str) -> Match:
-        cites_a_preprint = bool(re.search(r"(?i)rxiv|preprint|\bcorr\b", venue))
+        cites_a_preprint = bool(PREPRINT.search(venue))
 
         def distance(candidate: tuple[Work, Comparison]) -> tuple[object, ...]:
             work, comparison = candidate
@@ -149,7 +155,7 @@ class Matcher:
         if work.identifier.scheme is Scheme.ARXIV:  # nothing says which version was read
             work = work._replace(identifier=Identifier(Scheme.ARXIV, unversioned(work.identifier.value)))
         sure = len(rivals) == 1 and distance(best) == (0, False)
-        summary = f"A search by title found {described(work)}, {work.identifier}."
+        summary = f"A search by title found {_described(work)}, {work.identifier}."
         return Match(Outcome.SAME_WORK, summary, None, work, comparison.discrepancies, sure)
 
     def _compare(self, work: Work) -> Comparison:

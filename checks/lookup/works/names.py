@@ -15,12 +15,18 @@ PARTICLES = r"van|von|de[lnr]?|della|d[aiou]s?|l[ae]|te[nr]|bin|ibn|[ae]l|zu|y"
 _FILLERS = re.compile(rf"{PARTICLES}|(?i:jr|sr|ii|iii|dr|prof|phd|by|also|cf|eds|editors?)|See")
 _AND_OTHERS = re.compile(r"\bet\.? al\b\.?|\band (?:\d+ )?(?:others|colleagues)\b|\.\s?\.\s?\.|…", re.I)
 _SEPARATOR = re.compile(r"[,;&]|\b(?:and|AND|und|with)\b")
+# What stands in for authors that were not looked up: it credits nobody, so it cannot be wrong.
+_NOBODY = re.compile(
+    r"\b(?:authors?|contributors|staff|anon(?:ymous)?|unknown|various|n/a|scholar|arxiv|\w+rxiv|pubmed"
+    r"|researchgate|sciencedirect|ssrn|zenodo)\b",
+    re.IGNORECASE,
+)
 _GROUP = re.compile(
+    rf"{_NOBODY.pattern}|"
     r"\b(?:universit\w+|institut\w+|research|labs?|laborator\w+|team|group|consortium|collaborat\w+|inc|ltd|ai"
     r"|committee|association|society|foundation|organi[sz]ation|department|faculty|school|college|cent(?:er|re)"
     r"|press|journal|proceedings|conference|library|council|agency|initiative|project|network|panel|office"
-    r"|investigators|authors?|contributors|staff|anonymous|unknown|various|scholar|medicine|sciences?|of|the"
-    r"|arxiv|\w+rxiv|pubmed|researchgate|sciencedirect|nature|springer|elsevier|wiley|ieee|acm|acl|ssrn|zenodo"
+    r"|investigators|medicine|sciences?|of|the|nature|springer|elsevier|wiley|ieee|acm|acl"
     r"|google|deepmind|openai|anthropic|meta|facebook|microsoft|nvidia|ibm|amazon|apple|intel|salesforce"
     r"|alibaba|baidu|tencent|deepseek|hugging|stanford|berkeley|harvard|oxford|cambridge|princeton|mellon)\b",
     re.IGNORECASE,
@@ -52,27 +58,46 @@ def names_people(written: str) -> bool:
     return has_initials or bool(_AND_OTHERS.search(written)) or len(names) > 1 + 2 * groups
 
 
+def names_a_group(written: str) -> bool:
+    return bool(_GROUP.search(written)) and not names_people(written)
+
+
 def is_like_names(written: str) -> bool:
     """Of people or of organisations, as opposed to a sentence."""
     return bool(_names(written)) and all(map(_is_like_a_name, _parts(written)))
 
 
-def compare_authors(written: str, work: Work) -> Agreement:
+def compare_authors(written: str, work: Work, *, any_body: bool) -> Agreement:
+    """With `any_body`, an organisation may stand for the authors though the record does not mention it."""
     names = _names(written)
     if set(words(written)) == {word for author in work.authors for word in words(" ".join(author))}:
         return Agreement.SAME if names else Agreement.UNKNOWN
     recorded = [_Recorded(author) for author in work.authors]
     if not recorded or not is_like_names(written):
         return Agreement.UNKNOWN
+    if all(len(word) == 1 for name in names for word in name.words):
+        letters = {word[0] for author in work.authors for word in words(" ".join(author))}
+        return Agreement.SAME if all(letters.issuperset(name.words) for name in names) else Agreement.NONE
     fits = [[index for index, author in enumerate(recorded) if author.fits(name)] for name in names]
-    if not any(
-        recorded[index].confirms(name) for name, fit in zip(names, fits, strict=True) for index in fit
-    ):
-        if _names_a_body(written, work) or not any(author.is_comparable for author in recorded):
-            return Agreement.UNKNOWN
-        return Agreement.NONE
-    strangers = [name for name, fit in zip(names, fits, strict=True) if not fit and name.words[0].isascii()]
-    if any(not _GROUP.search(" ".join(name.words)) for name in strangers):
+    doubted = [
+        (name, fit)
+        for name, fit in zip(names, fits, strict=True)
+        if not any(recorded[index].confirms(name) for index in fit)
+    ]
+    bodies = set(words(" ".join([*work.venues, *work.bodies, *work.titles])))
+    if len(doubted) == len(names):
+        is_a_body = not names_people(written) and (
+            _NOBODY.search(written) or bodies.issuperset(words(written)) or (any_body and _is_a_body(written))
+        )
+        is_comparable = any(author.is_comparable for author in recorded)
+        return Agreement.NONE if is_comparable and not is_a_body else Agreement.UNKNOWN
+    if not written.isupper():  # a venue's acronym may follow the names
+        bodies.update(map(str.lower, re.findall(r"\b[A-Z]{3,}\b", written)))
+    strangers = (name.words for name, fit in doubted if not fit and name.words[0].isascii())
+    if any(not (_GROUP.search(" ".join(name)) or bodies.issuperset(name)) for name in strangers):
+        return Agreement.PARTLY
+    # One person with other initials may be a Bill for a William.
+    if sum(bool(fit and name.initials) for name, fit in doubted) > 1:
         return Agreement.PARTLY
     # A list may stop early, but it may not pass over somebody. Some publishers sort theirs, losing the order.
     cited = {index for fit in fits for index in fit}
@@ -168,7 +193,8 @@ def _names(written: str) -> list[_Name]:
             names.append(_Name(_words(" ".join(whole)) or whole, letters if names else letters | leading))
         else:
             (names[-1].initials if names else leading).update(letters)
-    return names
+    # Registries hold family names of one letter, as in "Krishnan T", which a style turns into "T, K.".
+    return names or [_Name(each, set()) for part in _parts(written) if (each := words(part))]
 
 
 def _are_initials(token: str, part: str) -> bool:
@@ -189,13 +215,10 @@ def _is_like_a_name(part: str) -> bool:
     return len(tokens) <= 2 or (len(tokens) <= _LONGEST_NAME and lower <= bool(_GROUP.search(part)))
 
 
-def _names_a_body(written: str, work: Work) -> bool:
-    """Whether it credits an organisation, a site or a journal, as the evidence standard allows."""
-    if names_people(written):
-        return False
-    bodies = set(words(" ".join([*work.venues, *work.bodies, *work.titles])))
+def _is_a_body(written: str) -> bool:
+    """An organisation, a site or a journal."""
     return bool(
         _GROUP.search(written)
         or re.fullmatch(r"[A-Z]{2,5}", written)
         or re.search(r"(?<!\bM)(?<!\bMa)(?<!\b[DL])[a-z][A-Z]|\d|\.[a-z]", written)
-    ) or bodies.issuperset(words(written))
+    )

@@ -8,17 +8,12 @@ from checks.lookup.works.references import Reference, reference_of
 from checks.model.citations import Citation
 from checks.model.works import BibEntry
 
-# Much of machine learning is published where Crossref does not reach.
-MOSTLY_ON_ARXIV = (
-    r"\b(?:arXiv|CoRR|NeurIPS|NIPS|ICLR|ICML|COLT|AISTATS|[JTP]MLR"
-    r"|Neural Information|Learning Representations|Conference on Machine Learning)"
-)
 _PAPER_TYPES = {"article", "inproceedings", "conference"}
 _SIGNS_OF_A_PAPER = re.compile(
-    rf"(?i:{VENUE_SIGNS}|\bvol\. ?\d|\bpp\. ?\d|\bpreprint)|{MOSTLY_ON_ARXIV}"
-    r"|\d ?\(\d+\)[,:.]|\d;\d|\d, \d+[-–]\d|\d, no\. ?\d"
-    r"|\b(?:CVPR|[IE]CCV|AAAI|IJCAI|(?:NA)?ACL|EMNLP|KDD|SIG[A-Z]{2,5}|SOSP|[ON]SDI|PLDI|POPL|ICSE|VLDB)\b"
+    rf"{VENUE_SIGNS}|(?i:\bvol\. ?\d|\bpp\. ?\d|\bpreprint)"
+    r"|\d ?\(\d+\)[,:.]|\d;\d|\d, \d+[-–]\d|\d, no\. ?\d|[a-z], \d{1,3}, e?\d+\."
 )
+_BOOK = re.compile(r"\b\d+(?:st|nd|rd|th) ed(?:ition|n)?\b|\bISBN\b")
 _NOT_INDEXED = re.compile(
     r"\b(?:RFC|ISO|IEC|ANSI|FIPS|NIST|W3C|IETF|ECMA|Std|(?i:internet[- ]draft|blog|github|gitlab|wikipedia"
     r"|medium\.com|substack|documentation|computer software|package version|white ?paper|thesis|dissertation"
@@ -35,7 +30,8 @@ def is_clearly_a_paper(citation: Citation) -> bool:
         elsewhere = citation.text.replace(citation.title.value, "").replace(citation.authors.value, "")
         is_placed = not citation.url or bool(_SIGNS_OF_A_PAPER.search(venue))
         return is_placed and not _NOT_INDEXED.search(elsewhere)
-    return bool(_SIGNS_OF_A_PAPER.search(citation.text)) and _reads_as_a_paper(reference_of(citation))
+    is_dated = re.search(r"(?:19|20)\d\d", citation.text)
+    return bool(is_dated) and not _BOOK.search(citation.text) and _reads_as_a_paper(reference_of(citation))
 
 
 def _reads_as_a_paper(reference: Reference) -> bool:

@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from checks.lookup.works.identifiers import without_identifiers
-from checks.lookup.works.names import PARTICLES, is_like_names, names_people
-from checks.lookup.works.titles import is_in_title_case, is_label, undecorated, without_markup
+from checks.lookup.works.names import PARTICLES, is_like_names, names_a_group, names_people
+from checks.lookup.works.titles import is_in_title_case, is_label, is_remark, undecorated, without_markup
 from checks.model.citations import Citation, Convention, Link
 from checks.model.works import BibEntry
 from checks.text.dates import DATE_PATTERN
@@ -13,7 +13,9 @@ from checks.text.sentences import sentences
 
 _LONGEST = 12_000  # characters; a footnote may run on for pages
 _YEAR = r"(?:1[5-9]|20)\d\d"
-_ACCESS = re.compile(rf"\b(?:accessed|retrieved|visited|viewed|cited)(?: on)?:? {DATE_PATTERN}", re.I)
+_ACCESS = re.compile(
+    rf"\b(?:accessed|retrieved|visited|viewed|cited|checked|verified|updated)(?: on)?:? {DATE_PATTERN}", re.I
+)
 _AFTER_A_YEAR = re.compile(
     rf"\((?:{_YEAR}[a-z]?(?:[,/ ][^()]{{1,20}})?|n\.d\.|in press)\)(?:[.,:] | (?![a-z]))"
     rf"|[.,] {_YEAR}[a-z]?\. "
@@ -103,7 +105,9 @@ def _parse(text: str) -> Reference:
             return Reference(text, "", lead.strip(" ."), text[dated.start() :], True)
         # In other styles the title comes between the authors and the year.
         ends_in_an_initial = re.search(rf", {_DOTTED} $", lead[-30:])
-        if is_like_names(lead) and (ends_in_an_initial or not _after_names(lead + " ").is_formal):
+        holds_the_title = not after.title and any(len(part.split()) > 4 for part in lead.split(","))
+        is_signed = is_like_names(lead) and not holds_the_title
+        if is_signed and (ends_in_an_initial or not _after_names(lead + " ").is_formal):
             return after
         if not lead.strip(" ."):
             return _from(text[dated.end() :], 0)._replace(text=text, is_formal=True)
@@ -147,7 +151,11 @@ def _from(text: str, start: int) -> Reference:
     if re.fullmatch(r"(?:[A-Z]\. )*[A-Z][a-z]{1,5}\.", title) and re.match(r" [A-Z]\w*\.", rest):
         return Reference(text, authors, "", tail)  # the first word of an abbreviated journal
     # "Smith et al. (2020). They found…" is a remark. A reference has initials, or goes on to its venue.
-    is_styled = re.search(rf"\b{_CAPITAL}{{1,2}}\b", authors) or re.search(r"[^\W\d]{2}.*\d", rest)
+    is_styled = (
+        re.search(rf"\b{_CAPITAL}{{1,2}}\b|, \w\b", authors)
+        or re.search(r"[^\W\d]{2}.*\d", rest)
+        or (names_a_group(authors) and not is_remark(title))
+    )
     is_formal = bool(authors and title and (is_styled or is_in_title_case(title)))
     return Reference(text, authors, title.strip(" .,;:*_"), rest, is_formal)
 

@@ -15,7 +15,6 @@ _HOUR = 3600
 _TRUST_FOUND_SECONDS = 72 * _HOUR  # a retraction should not go unseen for long
 _TRUST_ABSENT_SECONDS = _HOUR  # a new paper's DOI is often cited before it is registered
 _KEEP_SECONDS = 90 * 24 * _HOUR
-_FAILURES_TO_STOP = 5
 _MARGIN = 1.1  # requests sent evenly do not arrive evenly
 
 
@@ -23,6 +22,7 @@ class Limits(NamedTuple):
     per_second: float
     at_once: int
     lists_per_second: float | None = None
+    failures: int = 5  # that a run bears, however few its requests
 
 
 class Registry:
@@ -52,7 +52,7 @@ class Registry:
     async def get(self, path: str, *, is_list: bool = False, accept: str = "*/*") -> Reply:
         """Any reply but a refusal or a failure."""
         async with self._places:
-            if self._failures >= max(_FAILURES_TO_STOP, self._requests / 10):
+            if self._failures >= max(self._limits.failures, self._requests / 10):
                 raise self._cause
             self._requests += 1
             try:
@@ -128,7 +128,8 @@ async def remembered(
     session: Session, key: str, fetch: Callable[[], Awaitable[list[Work]]], *, public: bool = True
 ) -> Answer:
     """An answer outlives the time that it is trusted for, so that an outage cannot undo a refutation."""
-    key = f"works:1:{key}"
+    mirrors = (session.environment.service_url(name, "") for name in ("CROSSREF", "DOI", "ARXIV"))
+    key = f"works:1:{' '.join(mirrors)}:{key}"
 
     async def through_cache() -> Answer:
         store = session.store

@@ -26,10 +26,15 @@ _ENDS_A_PART = re.compile(r"\s*(?:\Z|[^\w\s&-]|[-–] |(?:by|in|In) [A-Z0-9]|(?:
 _KIND = "papers?|article|preprint|publication|study|survey|report|review|work"
 _LABEL = re.compile(
     r"\b(?:paper|article|preprint|publication|pdf|link|here|abstract|full text|source)(?:\W*$| [(\[\d])"
+    r"|^(?:read|learn|click|download|view) (?:more|here|the|it|on|at)\b|\b(?:digital library|website)\W*$"
     rf"|^(?:(?:the|an?|one) (?:[\w-]+ ){{0,3}})?(?:{_KIND})(?:$| (?:by|from|that|introducing|describing) )"
     r"|\b(?:paper|article|preprint) (?:on|about) |\b(?:et al|doi|arxiv)\b|^(?:see|this|that|our|their)\b"
     r"|^(?:section|sec|table|figure|fig|chapter|appendix|pages?|pp?|theorem|eq)\b"
     r"\.? ?(?:(?:\d|[A-Z]\b).{0,20})?$",
+    re.IGNORECASE,
+)
+_REMARK = re.compile(
+    r"^(?:this|these|they|it|we|the authors?|for|from|based|used|source|available)\b|\bsee\b|:\W*$",
     re.IGNORECASE,
 )
 _LONGEST_LABEL = 9  # words
@@ -70,19 +75,15 @@ def find_title(title: str, text: str) -> Span | None:
 
 def same_title(cited: str, recorded: str) -> bool:
     """Either side may leave out its subtitle, but two subtitles must agree."""
-    if _same_words(cited, recorded):
+    if same_words(cited, recorded):
         return True
     if (cut := _ELLIPSIS.search(cited)) and len(start := _letters(cited[: cut.start()])) >= 12:
         return _letters(recorded).startswith(start)
     return any(
-        _same_words(whole, part)
+        same_words(whole, part)
         for whole, longer in ((cited, recorded), (recorded, cited))
         for part in _shortenings(longer)
     )
-
-
-def is_whole_title(cited: str, recorded: str) -> bool:
-    return _same_words(cited, recorded)
 
 
 def likeness(cited: str, recorded: str) -> float:
@@ -93,6 +94,10 @@ def likeness(cited: str, recorded: str) -> float:
 def is_label(title: str) -> bool:
     """Whether these words describe a work ("the original paper") instead of naming it."""
     return not content_words(title) or (len(title.split()) <= _LONGEST_LABEL and bool(_LABEL.search(title)))
+
+
+def is_remark(text: str) -> bool:
+    return bool(_REMARK.search(text))
 
 
 def is_in_title_case(text: str) -> bool:
@@ -107,7 +112,7 @@ def _shortenings(title: str) -> list[str]:
     return [title[: mark.start()] for mark in breaks] + [part for part in subtitles if len(part.split()) >= 4]
 
 
-def _same_words(one: str, other: str) -> bool:
+def same_words(one: str, other: str) -> bool:
     ours, theirs = ([term for term in _terms(title) if term not in _MINOR_WORDS] for title in (one, other))
     if "".join(ours) == "".join(theirs):
         return bool(ours)

@@ -9,13 +9,13 @@ from checks.lookup.http import NoNetwork
 from checks.lookup.pages import is_on_the_web
 from checks.lookup.requests import Place
 from checks.lookup.session import Session
-from checks.lookup.works.identifiers import identifiers_in, identifiers_of
+from checks.lookup.works.identifiers import identifiers_in, identifiers_of, without_identifiers
 from checks.lookup.works.matching import Matcher
 from checks.lookup.works.names import names_people
 from checks.lookup.works.references import Reference, reference_of
 from checks.model.citations import Citation
 from checks.model.evidence import QuoteMatch, QuoteVerdict, Status, Support
-from checks.model.works import BibEntry, Identifier, Match, Outcome, Part, Work, WorkEvidence
+from checks.model.works import BibEntry, Identifier, Match, Outcome, Work, WorkEvidence
 
 _MOST_IDENTIFIERS = 20
 _RETRACTION = re.compile(r"(?<!not )(?<!never )\b(?:retract(?:ed|ion)|withdrawn)\b", re.IGNORECASE)
@@ -64,7 +64,9 @@ async def look_up(citation: Citation, place: Place, session: Session) -> WorkEvi
 def _is_own(identifier: Identifier, citation: Citation, reference: Reference) -> bool:
     """As opposed to one that the entry for a web page, or a note, mentions in passing."""
     if isinstance(citation, BibEntry):
-        return True
+        note = citation.note.value if citation.note else ""
+        is_remarked_on = identifier in identifiers_in(note) and len(without_identifiers(note).split()) > 2
+        return not (is_remarked_on and citation.url and identifier not in identifiers_in(citation.url.value))
     urls = " ".join(url.value for url in (citation.url, citation.online_url) if url)
     if identifier in identifiers_in(urls):
         return True
@@ -94,7 +96,7 @@ def _reconciled(matches: list[Match], citation: Citation) -> list[Match]:
             return match._replace(sure=match.sure and isinstance(citation, BibEntry))
         if match is best or match.outcome in (Outcome.UNREGISTERED, Outcome.UNCHECKED):
             return match
-        return match._replace(outcome=Outcome.SAME_WORK, discrepancies=())
+        return match._replace(outcome=Outcome.SAME_WORK, discrepancies=(), unconfirmed=False)
 
     return [reconciled(match) for match in matches]
 
@@ -121,7 +123,7 @@ def _status(match: Match) -> Status:
 
 
 def _is_in_doubt(match: Match) -> bool:
-    return any(discrepancy.part in (Part.TITLE, Part.AUTHORS) for discrepancy in match.discrepancies)
+    return bool(match.discrepancies or match.unconfirmed)
 
 
 def _examined(citation: Citation, works: list[Work]) -> tuple[tuple[QuoteMatch, ...], tuple[Support, ...]]:

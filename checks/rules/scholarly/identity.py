@@ -129,8 +129,9 @@ def reference_not_found(evidence: WorkEvidence, context: Context) -> Iterator[Pr
 
 @also("unverified-source")
 def unverified_work(evidence: WorkEvidence, context: Context) -> Iterator[Problem]:
-    for match in _with(Outcome.UNCHECKED, evidence):
-        yield _problem(match, match.summary, evidence, context)
+    for match in evidence.matches:
+        if match.outcome is Outcome.UNCHECKED or match.unconfirmed:
+            yield _problem(match, match.summary, evidence, context)
     for quotation in evidence.unsettled:
         message = (
             "Could not check this quotation: it is not in an abstract that we hold. Check it in the paper."

@@ -9,6 +9,7 @@ from checks.model.spans import Edit, Field, Fix, Span, Syntax
 from checks.model.works import BibEntry, Identifier, Part, Scheme, WorkEvidence
 from checks.rules.registry import Context, rule
 from checks.rules.scholarly.places import identifier_span, written_field
+from checks.text.dates import DATE_PATTERN
 from checks.text.wording import quoted
 
 
@@ -48,7 +49,8 @@ def reference_mismatch(evidence: WorkEvidence, context: Context) -> Iterator[Pro
                 f"{quoted(correction, 250)}, but this reference has {quoted(written, 250)}. Correct it."
             )
             field = written_field(discrepancy, citation, text)
-            safe = part is Part.YEAR and match.sure
+            # The day and month of a wrong date are no more to be trusted than its year.
+            safe = part is Part.YEAR and match.sure and not _is_fuller_date(field, text)
             edit = _rewritten(field, correction, text) if field else None
             yield Problem(
                 field.span if field else identifier_span(match.identifier, citation, text),
@@ -92,6 +94,13 @@ def missing_identifier(evidence: WorkEvidence, context: Context) -> Iterator[Pro
                 identifier.link,
                 key="",
             )
+
+
+def _is_fuller_date(year: Field | None, text: str) -> bool:
+    if not year:
+        return False
+    around = text[max(0, year.span.start - 20) : year.span.end + 20]
+    return any(year.value in date and date != year.value for date in re.findall(DATE_PATTERN, around, re.I))
 
 
 def _rewritten(field: Field, value: str, text: str) -> Edit | None:

@@ -28,6 +28,8 @@ def written_field(discrepancy: Discrepancy, citation: Citation, text: str) -> Fi
         Part.YEAR: citation.published,
         Part.VENUE: citation.venue if isinstance(citation, BibEntry) else None,
     }[part]
+    if own and not citation.span.contains(own.span):
+        return None  # inherited, and shared with other entries
     if own and (isinstance(citation, BibEntry) or (own.value == written and not written.endswith("."))):
         return own
     known = own or citation.title or citation.url

@@ -87,6 +87,13 @@ def test_answers_are_cached_until_a_fresh_look_up(project, registries):
     assert project.check(offline=False).rules == FAULTS[1:]
 
 
+def test_one_mirrors_answers_are_not_anothers(project, registries):
+    assert statuses(project.write(citing("doi", [DOI])).check(offline=False)) == ["verified"]
+    with Registries() as empty:
+        project.environment |= empty.environment
+        assert statuses(project.check(offline=False)) == ["refuted"]
+
+
 def test_a_doi_that_crossref_lacks_may_be_another_agencys(project, registries):
     project.write(citing("doi", ["10.5281/data"]))
     assert statuses(project.check(offline=False)) == ["verified"]
@@ -156,6 +163,7 @@ def test_private_addresses_are_sent_nowhere(project, registries):
         (f"/content/{DOI}v2.full.pdf", "verified", []),
         (f"/journal/article/doi/{DOI}/6123456?login=false", "verified", []),
         ("/doi/10.1234/invented", "refuted", ["unregistered-identifier"]),
+        ("/articles/10.1234/invented", "refuted", ["unregistered-identifier"]),
         ("/releases/10.2024/notes", "unverified", []),
     ],
 )

@@ -27,6 +27,8 @@ RECORDS = [
     crossref_record("10.5555/russian", "Приливное перемешивание в эстуариях", ["Анна Автор"]),
     crossref_record("10.5555/marked", "RETRACTED: Salt wedges predict rain", AUTHORS),
     crossref_record("10.5555/notice", "Retraction: Salt wedges predict lunar phases"),
+    crossref_record("10.5555/letters", "Currents of the southern coast", ["Writer K", "Editor S"]),
+    crossref_record("10.5555/review", "Reply on the tide gauge data", AUTHORS, type="peer-review"),
     retracted("10.5555/salt", "correction retraction"),
     retracted("10.5555/part", "partial_retraction"),
     retracted("10.5555/back", "retraction reinstatement"),
@@ -81,6 +83,15 @@ def check(project, registries):
         f'Stanford University. "{TITLE}". {LINK}',
         f"Tidal mixing in shallow ... - arXiv, accessed January 3, 2026, {LINK}",
         f"{TITLE} | {VENUE}, accessed January 3, 2026, {LINK}",
+        f"{TITLE}. {LINK}. Last checked March 2025.",
+        f"{TITLE}, {LINK} (updated 2025)",
+        f"Writer, Müller-Editor and Reviewer, JEH (2019). {LINK}",
+        f"Writer, N., Müller-Editor, B., & Reviewer, C. (2019). {TITLE}. {LINK}",
+        f"Anonymous (2019). {TITLE}. {LINK}",
+        "K, W., & S, E. (2019). Currents of the southern coast. doi:10.5555/letters",
+        f"[Read More About This Topic]({LINK})",
+        f"[Example Publisher Digital Library]({LINK})",
+        f"Background reading on coastal water: {LINK}",
         LINK,
         f"https://dx.doi.org/{DOI.replace('/', '%2F')}?via=list",
         f"doi:10.5555/estuary.\n   2019.014 ({TITLE})",
@@ -134,6 +145,25 @@ def test_a_correct_reference_is_verified(check, entry):
         (f"Why glaciers keep shrinking, accessed May 3, 2025, {LINK}", "wrong-work", "warning"),
         (f"Why glaciers keep shrinking. (2019). {VENUE}, 12(3). {LINK}", "wrong-work", "error"),
         (f"{OTHER}. {LINK}", "wrong-work", "warning"),
+        (f"{OTHER} (2019). {LINK}", "wrong-work", "warning"),
+        (f"Zoe Stranger, {OTHER}, Nature, 2019. {LINK}", "wrong-work", "warning"),
+        (f"Anonymous (2019). Glacier retreat. Handbook of Ice. {LINK}", "wrong-work", "error"),
+        (f"Z, Y., & X, Q. (2019). {OTHER.capitalize()}. {LINK}", "wrong-work", "error"),
+        (f"{OTHER.capitalize()}. {LINK}", "unverified-source", "notice"),
+        (f"Writer (2019). {OTHER.capitalize()}. {LINK}", "unverified-source", "notice"),
+        (f"{APA} (2019). {OTHER}. doi:10.XXXX/abcd", "unregistered-identifier", "error"),
+        (f"World Glacier Council. (2019). {TITLE}. {LINK}", "reference-mismatch", "warning"),
+        (f'OECD, "{TITLE}," 2019, doi: {DOI}', "reference-mismatch", "warning"),
+        (
+            f"Writer, A., Müller-Editor, Q., & Reviewer, Z. (2019). {TITLE}. {LINK}",
+            "reference-mismatch",
+            "warning",
+        ),
+        (f"{APA} (2012). {TITLE}. {LINK}", "reference-mismatch", "warning"),
+        (f"{APA} (2019). {TITLE}. In NeurIPS. {LINK}", "reference-mismatch", "warning"),
+        (f"{APA} (2019). {OTHER}. Nature.", "reference-not-found", "warning"),
+        (f"{APA} (2019). {OTHER}. Geology, 521, 436.", "reference-not-found", "warning"),
+        (f"{APA} (2019). Reply on the tide gauge. Hydrology, 5, 4.", "reference-not-found", "warning"),
         (f"{APA} (2019). Salt wedges predict lunar phases. doi:10.5555/salt", "retracted-work", "error"),
         (f"{APA} (2019). Salt wedges predict rain. doi:10.5555/marked", "retracted-work", "error"),
         ("doi:10.5555/salt (not retracted)", "retracted-work", "error"),
@@ -205,6 +235,43 @@ def test_fix_corrects_bibtex_without_breaking_it(project, registries):
     assert project.read("a.bib") == entry % (names, TITLE, 2019, f"{{{VENUE}}}", DOI)
 
 
+def test_fix_does_not_make_up_a_date(check, project):
+    entry = f'Anna Writer. "{TITLE}". Published 2012-07-30. {LINK}'
+    assert check(entry).rules == ["reference-mismatch"]
+    project.run("check", "--fix")
+    assert project.read("notes.md").endswith(f"{entry}\n")
+
+
+@pytest.mark.parametrize(
+    ("fields", "rules"),
+    [
+        (f"author = {{{{Glacier Institute}}}}, title = {{{TITLE}}}, doi = {{{DOI}}}", ["reference-mismatch"]),
+        (
+            f"title = {{{OTHER}}}, journal = {{ArXiv}}, year = 2019, volume = {{abs/1903.00001}}",
+            ["wrong-work"],
+        ),
+        (f"title = {{{OTHER}}}, url = {{http://127.0.0.1/}}, note = {{doi:{DOI}}}", ["wrong-work"]),
+        (f"title = {{{OTHER}}}, url = {{http://127.0.0.1/}}, note = {{Uses the method of doi:{DOI}}}", []),
+    ],
+)
+def test_bibtex_fields_are_compared(project, registries, fields, rules):
+    project.environment |= registries.environment
+    checked = project.write({"a.bib": f"@misc{{a, {fields}}}"}).check(offline=False)
+    assert [rule for rule in checked.rules if rule != "unverified-source"] == rules
+
+
+def test_an_inherited_year_is_compared_but_never_rewritten(project, registries):
+    project.environment |= registries.environment
+    text = f"@inproceedings{{a, title = {{{TITLE}}}, doi = {{{DOI}}}, crossref = {{V}}}}\n"
+    text += f"@proceedings{{v, title = {{{VENUE}}}, year = 2012}}\n"
+    [finding] = project.write({"a.bib": text}).check(offline=False).findings
+    assert (finding["rule"], finding["line"], finding["fix"]) == ("reference-mismatch", 1, None)
+
+
+def test_a_peer_review_is_found_by_its_whole_title(check):
+    assert check(f"{APA} (2019). Reply on the tide gauge data. {VENUE}.").rules == ["missing-identifier"]
+
+
 def test_a_sure_match_gets_its_doi(check, project):
     entry = f"{APA} (2019). {TITLE}. *{VENUE}*, 12(3), 45–67."
     assert check(entry).rules == ["missing-identifier"]
@@ -235,6 +302,7 @@ def test_a_conference_paper_is_found_on_arxiv_but_not_given_the_preprints_id(che
         '1. A. Writer, "The tide protocol," RFC 9999, pp. 1-9, 2019.',
         "1. Writer, A. (2019). Tide tables (Version 2) [Computer software].",
         '1. Example Docs. "Conference rooms". 2019.',
+        "1. Writer, A., et al. (2009). Tides for engineers (3rd ed., pp. 100-120). Example Press.",
     ],
 )
 def test_only_papers_are_searched_for(project, text):
@@ -245,6 +313,10 @@ def test_only_papers_are_searched_for(project, text):
         )
         checked = project.check(offline=False)
     assert (len(checked.citations), checked.findings, registries.requests) == (1, [], [])
+
+
+def test_a_date_is_not_an_unregistered_doi(check):
+    assert check('Example Docs. "Changes in release 10.2024/11". 2024.').findings == []
 
 
 def test_a_sentence_may_own_up_to_a_retraction(check):
