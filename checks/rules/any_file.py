@@ -13,12 +13,13 @@ from checks.rules.registry import Context, rule
 from checks.text.wording import listed, nearest, quoted
 
 # Patterns stay uncompiled until a file shows one of these, which few ever do.
-_RESIDUE_SIGNS = ("\ue202", "【", "oai", "citeturn", "[cite", "\\u")
+_RESIDUE_SIGNS = ("\ue202", "†", "oai", "citeturn", "[cite", "[web:", "\\u")
 _OPEN, _CLOSE = r"(?:\ue200|\\u[eE]200)", r"(?:\ue201|\\u[eE]201)"
 _RESIDUE = (
     rf"{_OPEN}[a-z_]{{2,20}}(?:\ue202|\\u[eE]202)(?:(?!{_OPEN}|{_CLOSE}).){{0,2000}}+{_CLOSE}"
     r"|(?:【|\\u3010)\d+(?::\d+)?(?:†|\\u2020)[^【】\n]{0,200}?(?:】|\\u3011)"
-    r"|(?:&#8203;|\u200b)?:{1,2}contentReference\\?\[oaicite:\d+\\?\](?:\{index=\d+\})?|\[oaicite:\d+\]"
+    r"|(?:&#8203;|\u200b)?:{1,2}contentReference\\?\[oaicite:\d+\\?\](?:\{index=\d+\})?"
+    r"|[\[【]oaicite:\d+[\]】]|\[web:\d+\](?!\()|\[\d+†L\d+(?:-L\d+)?\](?!\()"
     r"|\ue200?(?:file)?cite(?:\ue202?turn\d+[a-z]+\d+)+\ue201?"
     r"|\\?\[cite(?:\\?_start|\\?_end|: ?\d+(?:[-,] ?\d+)*)\\?\]"
     r"|(?<=\[)oai_citation:\d+[‡|]"

@@ -9,7 +9,7 @@ from checks.model.citations import Citation, Claim, Convention
 from checks.model.markdown import GradedCitation
 from checks.model.spans import Field
 from checks.readers.markdown.claims import Call, Claims
-from checks.readers.markdown.fields import read_csl, read_fields
+from checks.readers.markdown.fields import read_csl, read_fields, reads_as_title
 from checks.readers.markdown.lists import Draft, names_a_source, reads_as_prose
 from checks.readers.markdown.markup import Markup, Passage, covers, is_repository_path
 from checks.readers.markdown.quotations import quoted_stretches, word_count
@@ -17,6 +17,12 @@ from checks.readers.markdown.resolving import Resolved
 from checks.readers.markdown.signs import IDENTIFIER
 from checks.text.addresses import page_key
 from checks.text.words import words
+
+# It opens with the colon, and only then looks behind, so that `re` can skip ahead.
+_LABELLED_IDENTIFIER = (
+    r":(?:(?<=\b((?i:doi)):) ?10\.\d{4,9}/[\w./();:-]{0,200}[^\W_]"
+    r"|(?<=\b((?i:arxiv)):) ?\d{4}\.\d{4,5}(?:v\d+)?\b)"
+)
 
 
 class Citations:
@@ -44,17 +50,17 @@ class Citations:
             citations[draft] = kind(span=draft.span, label=label, claims=claims, standard=standard, **fields)
         return citations
 
-    def of_links(self) -> list[Citation]:
-        """Links that cite by themselves: `[[1]](url)`, the credit of a quotation, or a DOI."""
-        links = dict(self._link_claims)
+    def of_links(self) -> Iterator[Citation]:
+        """What cites by itself: `[[1]](url)`, the credit of a quotation, a DOI or an arXiv id."""
+        for url, claims in self._link_claims.values():
+            yield Citation(span=url.span, text=url.value, url=url, claims=tuple(claims))
         entries = [draft.span for draft in self._fields]
-        for anchor in self._markup.anchors:
-            if not covers(entries, anchor.span.start) and re.search(IDENTIFIER, anchor.url.value):
-                links.setdefault(anchor.url.value, (anchor.url, []))
-        return [
-            Citation(span=url.span, text=url.value, url=url, claims=tuple(claims))
-            for url, claims in links.values()
-        ]
+        seen: set[tuple[str, str | None]] = {(url, None) for url in self._link_claims}
+        for citation in _identified_works(self._markup):
+            key = citation.text, citation.title.value if citation.title else None
+            if key not in seen and not covers(entries, citation.span.start):
+                seen.add(key)
+                yield citation
 
     def _read(self, draft: Draft, cited: bool) -> dict[str, Any] | None:
         if draft.code and draft.start == draft.end:
@@ -117,6 +123,21 @@ class Citations:
                 stands_alone = opening[0] or len(excerpt.value) + 3 >= len(note.value)
                 if stands_alone and word_count(excerpt.value) > 3:
                     yield Claim(excerpt.value, excerpt.span, None, (excerpt,))
+
+
+def _identified_works(markup: Markup) -> Iterator[Citation]:
+    for start, end, _, url in markup.anchors:
+        if re.search(IDENTIFIER, url.value):
+            title = markup.field(start, end) if reads_as_title(markup.shown[start:end]) else None
+            yield Citation(span=url.span, text=url.value, url=url, title=title)
+    for found in re.finditer(_LABELLED_IDENTIFIER, markup.shown):
+        start = found.start() - len(found[1] or found[2])
+        if (
+            not markup.is_literal(start)
+            and not markup.anchor_at(start)
+            and not markup.anchor_at(found.end() - 1)
+        ):
+            yield Citation(span=markup.span(start, found.end()), text=markup.shown[start : found.end()])
 
 
 def _is_cross_reference(fields: dict[str, Any]) -> bool:

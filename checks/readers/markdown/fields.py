@@ -125,6 +125,12 @@ def is_capitalised(text: str) -> bool:
     return sum(word != word.lower() for word in words) > 0.7 * len(words)
 
 
+def reads_as_title(link_text: str) -> bool:
+    """As against "this paper", or "Example and Sample (2020)"."""
+    names_authors = re.search(r"\bet al\b|(?:19|20)\d\d\w?\)?\Z", link_text)
+    return len(link_text.split()) > 2 and is_capitalised(link_text) and not names_authors
+
+
 def _opens_a_part(shown: str, start: int, offset: int) -> bool:
     """Whether a reference's next part begins here, as against the middle of a sentence."""
     before = shown[max(start, offset - 6) : offset].rstrip()
@@ -132,8 +138,7 @@ def _opens_a_part(shown: str, start: int, offset: int) -> bool:
 
 
 def _is_linked_title(shown: str, start: int, link: Anchor) -> bool:
-    name = shown[link.start : link.end]
-    return len(name.split()) > 2 and is_capitalised(name) and _opens_a_part(shown, start, link.start)
+    return reads_as_title(shown[link.start : link.end]) and _opens_a_part(shown, start, link.start)
 
 
 def _shows_address(markup: Markup, anchor: Anchor) -> bool:

@@ -83,7 +83,13 @@ def find_sections(markup: Markup) -> tuple[list[Section], list[Draft]]:
 
 def is_graded(markup: Markup, draft: Draft) -> bool:
     grade = GRADE.search(markup.shown, draft.start, draft.end)
-    return grade is not None and _TWO_NUMBERS.search(grade[0]) is not None  # "[T12]" is a ticket
+    if not grade:
+        return False
+    # Half a grade, such as "[T12]", may be a ticket.
+    is_whole = _TWO_NUMBERS.search(grade[0])
+    return bool(
+        is_whole or (grade.start() == draft.start and "Retrieved" in markup.shown[draft.start : draft.end])
+    )
 
 
 def names_a_source(markup: Markup, draft: Draft) -> bool:

@@ -68,8 +68,11 @@ def is_footnote_call(markup: Markup, marker: Marker, *, among_footnotes: bool) -
     about_patterns = re.search(
         r"(?i)reg(?:ex|ular ex)|\b(?:glob|grep|sed|negat|match|character|pattern)", around
     )
-    follows_a_stop = shown[marker.start - 1] in '.,;!?)"”'
-    return (among_footnotes or len(name) > 2) and (follows_a_stop or not about_patterns)
+    before, after = shown[marker.start - 1], shown[marker.end]
+    follows_a_stop = before in '.,;!?)"”。' and not (before == after == '"')
+    if about_patterns:
+        return follows_a_stop and (among_footnotes or len(name) > 2)
+    return among_footnotes or len(name) > 2 or follows_a_stop or (before.isalpha() and not after.isalnum())
 
 
 def _bracketed(markup: Markup) -> Iterator[Marker]:

@@ -31,7 +31,7 @@ _BRACKET = re.compile(
 )
 _NUMBERED_DEFINITION = r"\n\[([1-9]\d{0,2})\]:"
 _HEADING = (
-    rf"\n(?![\n`]|    |.{{80}})[^\w\n]{{0,16}}+(?:h\d>|summary>|_++)?"
+    rf"\n(?![\n`]|    |.{{80}})[^\w\n]{{0,16}}+(?:h\d>|(?:details>\s?<)?summary>|_++)?"
     rf"(?i:{SOURCES_HEADING})[^\w\n]{{0,16}}+(?:_|\n|[\w-]+[>)}}])"
 )
 _DOI_OR_ARXIV = r"\.(?:(?<=\b10\.)\d{4,9}/|(?<=[:/ ]\d{4}\.)\d{4}|(?<=arxiv\.)org/)"

@@ -35,6 +35,7 @@ def underlined(text, finding):
         f"## Sources\n\n1. {A}\n<!-- a remark -->\n1. {B}",
         f"[1] Example Docs, {A}\n\n[2] Example Docs, {B}",
         f"## Appendix: Sources\n\n1. {A}\n2. {B}\n\n### Next steps\n\n1. Ask\n2. Wait\n3. Buy",
+        f"<details><summary>Sources</summary>\n\n1. {A}\n2. {B}\n\n</details>",
         f"## 参考文献\n\n\\[1\\] {A}\n\n\\[2\\] {B}",
     ],
 )
@@ -81,6 +82,7 @@ def test_every_style_of_marker_cites(project, markers):
         "[^a-z]",
         "the regex [^abq]",
         "[^xy]+",
+        'the pattern "[^abq]"',
         "<!-- [7] -->",
         "![a [7]](a.png)",
         "<code>[7]</code>",
@@ -139,6 +141,20 @@ def test_a_linked_marker_is_a_source_by_itself(project):
     assert (checked.findings, [citation["text"] for citation in checked.citations]) == ([], [A, B])
 
 
+def test_a_work_that_is_named_in_prose_is_a_citation(project):
+    paper = "https://arxiv.org/abs/2101.00041"
+    text = (
+        f"See [Keeping Exports for Longer]({paper}), [Example, Sample and Other (2021)]({paper}),"
+        " arXiv:2101.00042v2 (doi:10.5555/41). Type `doi:10.5555/42`."
+    )
+    assert [(c["text"], c["components"].get("title")) for c in check(project, text).citations] == [
+        (paper, "Keeping Exports for Longer"),
+        (paper, None),
+        ("arXiv:2101.00042v2", None),
+        ("doi:10.5555/41", None),
+    ]
+
+
 def test_prices_do_not_hide_a_marker(project):
     assert check(project, f"It costs US$5 [1] or US$9 [2].{LIST}").findings == []
 
@@ -183,6 +199,11 @@ def test_an_edit_does_not_turn_old_brackets_into_new_markers(project, ending):
     project.commit({"notes.md": f"Pick option [3]. {ending}\n"})
     project.commit({"notes.md": f"# Options\n\nPick option [3]. {ending}\n"})
     assert project.check("--base", "HEAD~").findings == []
+
+
+@pytest.mark.parametrize("text", ["Kept[^a].", "Kept.[^a]", "保留[^注]。"])
+def test_a_file_may_lose_its_only_footnote(project, text):
+    assert check(project, text).rules == ["undefined-citation"]
 
 
 def test_footnotes(project):

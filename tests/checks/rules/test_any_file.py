@@ -11,6 +11,8 @@ import pytest
         "【5†L67-L68】【7†source】",
         ":contentReference[oaicite:1]{index=1}",
         "[cite: 3, 4]",
+        "[21†L108-L116]",
+        "[web:3][web:12]",
     ],
 )
 def test_residue_is_removed_from_prose_and_left_in_code(project, token):

@@ -124,7 +124,8 @@ def test_no_grade_is_guessed(project, grade):
     assert (finding["rule"], finding["fix"]) == ("invalid-grade", None)
 
 
-def test_a_ticket_is_no_grade(project):
+def test_half_a_grade_counts_only_in_a_dated_entry(project):
+    assert project.write({"notes.md": document(ENTRY.replace("/S1", ""))}).check().rules == ["missing-grade"]
     assert project.write({"notes.md": document(f"[T12] Slow exports, {URL}")}).check().findings == []
 
 
