@@ -1,7 +1,8 @@
 """What a pull request or a merge group changes, in full or not at all."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 from bot.github.client import Json
@@ -24,7 +25,7 @@ class Comparison(NamedTuple):
     base: CommitFiles  # at the merge base
     head: CommitFiles
     changes: Sequence[Change]
-    patches: Mapping[str, str]
+    patch_of: Callable[[str], str | None]
     settings: bytes | None  # from the base branch
 
 
@@ -35,8 +36,9 @@ def compare(repository: Repository, base: str, head: str, pull: Pull | None) -> 
     listed: list[Json] = compared.get("files") or []
     expected = pull.changed_files if pull else None
     is_whole = len(listed) == expected or (expected is None and len(listed) < _COMPARE_FILES)
+    own_files = cache(partial(_files_of, repository))
     if pull and not is_whole:
-        listed = _files_of(repository, pull)
+        listed = own_files(pull)
         is_whole = len(listed) == expected and len(listed) < 3000
     changes = [_change(file) for file in listed]
     if not is_whole:
@@ -64,8 +66,16 @@ def compare(repository: Repository, base: str, head: str, pull: Pull | None) -> 
     ]
     blobs.prefetch([*settings, *sides])
     saved = next((blobs.content(blob) for _, blob in blobs.find(settings) if blob), None)
-    patches = {file["filename"]: file["patch"] for file in listed if file.get("patch")}
-    return Comparison(before, after, changes, patches, saved)
+    patches = _patches(listed)
+    own_patches = cache(lambda asked: _patches(own_files(asked)))
+
+    def patch_of(path: str) -> str | None:
+        # A large comparison leaves out patches that the pull request's own pages still have.
+        if pull and path in patches and not patches[path]:
+            return own_patches(pull).get(path)
+        return patches.get(path)
+
+    return Comparison(before, after, changes, patch_of, saved)
 
 
 def ensure_current(repository: Repository, pull: Pull) -> None:
@@ -78,6 +88,10 @@ def _files_of(repository: Repository, pull: Pull) -> list[Json]:
     files = list(repository.client.pages(f"{repository.path}/pulls/{pull.number}/files"))
     ensure_current(repository, pull)
     return list({file["filename"]: file for file in files}.values())
+
+
+def _patches(files: Sequence[Json]) -> dict[str, str | None]:
+    return {file["filename"]: file.get("patch") for file in files}
 
 
 def _change(file: Json) -> Change:

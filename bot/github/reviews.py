@@ -134,7 +134,7 @@ def _suggest(
 ) -> Iterator[Suggestion]:
     for document, *_ in report.documents:
         fixable = [finding for finding in findings.get(document.path, ()) if finding.fix]
-        if fixable and (patch := comparison.patches.get(document.path)):
+        if fixable and (patch := comparison.patch_of(document.path)):
             yield from suggestions(document, fixable, patch, document.path not in comparison.head.not_utf8)
 
 

@@ -83,3 +83,15 @@ def test_annotations_that_keep_failing_are_resumed_not_restarted(app, github, re
     github.intercept("PATCH", repo.full_name, lose_every_second_reply, times=1000)
     run = app.check_of(repo.open_pull({"notes.md": notes(*[unfixable()] * 650)}))
     assert (repo.runs, len(run.annotations)) == ([run], 650)
+
+
+def test_a_patch_that_the_comparison_leaves_out_comes_from_the_list_of_files(app, github, repo):
+    def without_patches(proceed):
+        reply = proceed()
+        del reply.body["files"][0]["patch"]
+        return reply
+
+    github.intercept("GET", f"{repo.full_name}/compare", without_patches)
+    pull = repo.open_pull(FIXABLE)
+    app.check_of(pull)
+    assert len(pull.review_comments) == 1
