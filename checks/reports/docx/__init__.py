@@ -14,7 +14,6 @@ from checks.readers import reader_for
 from checks.reports.docx.annotating import Annotator
 from checks.reports.docx.copying import open_copy
 from checks.reports.docx.drafting import Paragraph, Stretch, draft_of, write_draft
-from checks.reports.docx.notes import protect_notes
 from checks.reports.docx.remarks import remarks_on
 from checks.text.wording import counted
 
@@ -47,7 +46,6 @@ def _copy(checked: CheckedDocument, files: Files) -> WordFile:
         raise CannotCopy(f"{document.path} cannot be copied. {error}") from None
     if pieces and (remarks := remarks_on(checked)):
         Annotator(word).annotate(pieces, remarks)
-        protect_notes(word)
     return word
 
 

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from copy import deepcopy
 from datetime import UTC, datetime
@@ -11,17 +12,23 @@ from typing import Any, NamedTuple
 from docx.document import Document as WordFile
 from docx.enum.text import WD_COLOR_INDEX
 from docx.opc.constants import RELATIONSHIP_TYPE
+from docx.opc.part import XmlPart
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 
 from checks.model.findings import Severity
 from checks.model.spans import Span
 from checks.reports.docx.remarks import Line, Remark
+from checks.text.wording import shorten
 
 Element = Any  # python-docx makes the methods of its elements as it loads
 
-_TEXT, _PROPERTIES = qn("w:t"), qn("w:rPr")
-_STORIES = tuple(map(qn, ("w:body", "w:footnote", "w:endnote", "w:txbxContent")))
+_RUN, _TEXT, _PROPERTIES, _ID = map(qn, ("w:r", "w:t", "w:rPr", "w:id"))
+_BODY, _TEXT_BOX = qn("w:body"), qn("w:txbxContent")
+_ASIDES = {qn("w:footnote"): "footnote", qn("w:endnote"): "endnote", _TEXT_BOX: "text box"}
+_CALLS = {qn("w:footnoteReference"): qn("w:footnote"), qn("w:endnoteReference"): qn("w:endnote")}
+_START, _END, _REFERENCE = "w:commentRangeStart", "w:commentRangeEnd", "w:commentReference"
+_PAST_ANY_NOTE_ID = 1_000_000
 _NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -35,10 +42,22 @@ class Piece(NamedTuple):
 
 class Annotator:
     def __init__(self, word: WordFile) -> None:
-        taken = [comment.comment_id for comment in word.comments]
-        self._ids = count(max(taken, default=-1) + 1)
+        self._ids = count(max((comment.comment_id + 1 for comment in word.comments), default=0))
+        calls = reversed(list(word.element.iter(*_CALLS)))
+        self._calls = {(_CALLS[call.tag], call.get(_ID)): call for call in calls}
         comments: Any = word.part.part_related_by(RELATIONSHIP_TYPE.COMMENTS)
         self._comments = comments.element
+        if self._calls:
+            self._number_past_the_notes(word)
+
+    def _number_past_the_notes(self, word: WordFile) -> None:
+        """LibreOffice 7.4 mixes the ids of comments with those of notes, and shows the wrong notes."""
+        self._ids = count(_PAST_ANY_NOTE_ID)
+        numbers: dict[str, str] = defaultdict(lambda: str(next(self._ids)))
+        for part in word.part.package.iter_parts():
+            if isinstance(part, XmlPart):
+                for mark in part.element.iter(*map(qn, ("w:comment", _START, _END, _REFERENCE))):
+                    mark.set(_ID, numbers[mark.get(_ID)])
 
     def annotate(self, pieces: Iterable[Piece], remarks: Sequence[Remark]) -> None:
         cuts = sorted({offset for remark in remarks for offset in remark.span})
@@ -52,9 +71,24 @@ class Annotator:
             for run in runs:
                 _highlight(run, remark.severity)
             if remark.lines:
-                number = self._add_comment(remark.lines)
-                runs[0].insert_comment_range_start_above(number)
-                runs[-1].insert_comment_range_end_and_reference_below(number)
+                self._comment_on(runs, remark.lines)
+
+    def _comment_on(self, runs: Sequence[Element], lines: Sequence[Line]) -> None:
+        """Only the body holds comments. LibreOffice 7.4 refuses a valid file that has one in a note."""
+        story = _story_of(runs[0])
+        if story.tag in _ASIDES:
+            words = shorten("".join(run.text for run in runs), 300)
+            lines = [Line(f"In this {_ASIDES[story.tag]}:", f"“{words}”"), *lines]
+        while story.tag in _ASIDES:
+            mark = story if story.tag == _TEXT_BOX else self._calls[story.tag, story.get(_ID)]
+            runs = [next(mark.iterancestors(_RUN))]
+            story = _story_of(runs[0])
+        # python-docx's own anchors name a style that the file may not have.
+        number = {_ID: str(self._add_comment(lines))}
+        runs[0].addprevious(OxmlElement(_START, number))
+        runs[-1].addnext(end := OxmlElement(_END, number))
+        end.addnext(reference := OxmlElement("w:r"))
+        reference.append(OxmlElement(_REFERENCE, number))
 
     def _add_comment(self, lines: Sequence[Line]) -> int:
         """python-docx's own method reads every earlier comment to number the next, which is quadratic."""
@@ -102,8 +136,12 @@ def _covered(pieces: Sequence[Piece], span: Span) -> list[Element]:
     first = bisect_right(pieces, span.start, key=lambda piece: piece.span.end)
     last = bisect_left(pieces, span.end, key=lambda piece: piece.span.start)
     elements = [piece.element for piece in pieces[first:last] or [pieces[max(first - 1, 0)]]]
-    story = next(elements[0].iterancestors(*_STORIES))
-    return [element for element in elements if next(element.iterancestors(*_STORIES)) is story]
+    story = _story_of(elements[0])
+    return [element for element in elements if _story_of(element) is story]
+
+
+def _story_of(element: Element) -> Element:
+    return next(element.iterancestors(_BODY, *_ASIDES))
 
 
 def _part(run: Element) -> None:
@@ -121,3 +159,5 @@ def _highlight(run: Element, severity: Severity) -> None:
         properties.highlight_val = WD_COLOR_INDEX.YELLOW
     elif properties.highlight is None:
         properties.highlight_val = WD_COLOR_INDEX.GRAY_25
+    # python-docx knows neither Word's extensions nor a tracked change of format, which must stay last.
+    properties.extend(properties.xpath("*[namespace-uri() != namespace-uri(..)] | w:rPrChange"))

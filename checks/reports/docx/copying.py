@@ -7,6 +7,7 @@ import docx
 from docx.document import Document as WordFile
 from docx.opc.constants import CONTENT_TYPE
 from docx.opc.part import PartFactory, XmlPart
+from docx.oxml.ns import qn
 
 from checks.model.documents import Document, Unreadable
 from checks.readers.word import word_text
@@ -39,4 +40,6 @@ def open_copy(document: Document, data: bytes) -> tuple[WordFile, list[Piece]]:
         raise Unreadable(
             'It is damaged, or in Strict Open XML. Save it again as "Word Document (.docx)".'
         ) from None
-    return word, [Piece(span, twins[element]) for span, element in content.pieces]
+    pieces = [Piece(span, twins[element]) for span, element in content.pieces]
+    # A formula's text is in runs of another kind, which take no highlight.
+    return word, [piece for piece in pieces if piece.element.getparent().tag == qn("w:r")]

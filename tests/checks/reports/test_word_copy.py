@@ -24,7 +24,15 @@ IN_A_TABLE = "Ames v. Bell, 7 F.6th 89 (1st Cir. 2024)"
 IN_A_LINK = "Cole v. Dunn, 3 F.7th 21 (3d Cir. 2024)"
 IN_AN_ENDNOTE = "Eads v. Fry, 5 F.8th 43 (4th Cir. 2024)"
 IN_A_LATER_NOTE = "Gray v. Hale, 8 F.9th 65 (5th Cir. 2024)"
-FLAGGED = (SPLIT, IN_A_TABLE, IN_A_LINK, IN_A_LATER_NOTE, IN_A_NOTE, IN_AN_ENDNOTE)
+IN_A_BOX = "Ives v. Jay, 2 F.5th 87 (6th Cir. 2024)"
+ON_THEIR_WORDS = (SPLIT, IN_A_TABLE, IN_A_LINK)
+AT_THEIR_MARKS = {
+    IN_A_BOX: ("text box", "<pict>"),
+    IN_A_NOTE: ("footnote", "<footnoteReference2>"),
+    IN_A_LATER_NOTE: ("footnote", "<footnoteReference4>"),
+    IN_AN_ENDNOTE: ("endnote", "<endnoteReference3>"),
+}
+FLAGGED = (*ON_THEIR_WORDS, *AT_THEIR_MARKS)
 SOUND = "See Ashcroft v. Iqbal, 556 U.S. 662 (2009)."
 STORIES = ("word/document.xml", "word/footnotes.xml", "word/endnotes.xml")
 
@@ -60,11 +68,15 @@ def filing():
     word.add_table(1, 1).cell(0, 0).text = f"See {IN_A_TABLE}."
     linked = f'<w:hyperlink w:anchor="top">{run(IN_A_LINK[:20])}</w:hyperlink>{run(IN_A_LINK[20:] + ".")}'
     add_paragraph(word, linked + '<w:r><w:footnoteReference w:id="3"/><w:endnoteReference w:id="2"/></w:r>')
-    add_paragraph(word, run("So ordered.") + '<w:r><w:footnoteReference w:id="4"/></w:r>')
+    calls = ('footnoteReference w:id="4"', 'endnoteReference w:id="3"', 'endnoteReference w:id="4"')
+    add_paragraph(word, "".join(f"{run('So ordered.')}<w:r><w:{call}/></w:r>" for call in calls))
+    box = f"<v:textbox><w:txbxContent><w:p>{run(f'See {IN_A_BOX}.')}</w:p></w:txbxContent></v:textbox>"
+    shape = f'<v:rect xmlns:v="urn:schemas-microsoft-com:vml" style="width:200pt;height:50pt">{box}</v:rect>'
+    add_paragraph(word, f"<w:r><w:pict>{shape}</w:pict></w:r>")
     add_notes(
         word, "footnote", [f"But see {IN_A_NOTE}. It is brief.", "A remark.", f"See {IN_A_LATER_NOTE}."]
     )
-    add_notes(word, "endnote", [f"See {IN_AN_ENDNOTE}."])
+    add_notes(word, "endnote", ["The first.", f"See {IN_AN_ENDNOTE}.", "The last."])
     return saved(word)
 
 
@@ -95,14 +107,25 @@ def roots(data):
 
 
 def comments(data):
-    """The text of each comment, by the words that it is on."""
+    """The text of each comment, by the words or the mark that it is on."""
     words, open_ids = {}, set()
-    for element in (element for root in roots(data) for element in root.iter()):
+    body, *notes = roots(data)
+    walk = etree.iterwalk(body, events=("start",))
+    for _, element in walk:
+        name, text = etree.QName(element).localname, None
         if element.tag in (qn("w:commentRangeStart"), qn("w:commentRangeEnd")):
             open_ids ^= {int(element.get(qn("w:id")))}
-        elif element.tag == qn("w:t"):
-            words |= {number: words.get(number, "") + (element.text or "") for number in open_ids}
+        elif name == "t":
+            text = element.text
+        elif name in ("footnoteReference", "endnoteReference", "pict"):
+            text = f"<{name}{element.get(qn('w:id'), '')}>"
+            walk.skip_subtree()
+        words |= {number: words.get(number, "") + (text or "") for number in open_ids}
     assert not open_ids
+    references = [
+        int(one.get(qn("w:id"))) for root in (body, *notes) for one in root.iter("{*}commentReference")
+    ]
+    assert sorted(references) == sorted(words)
     return {words[comment.comment_id]: comment.text for comment in docx.Document(BytesIO(data)).comments}
 
 
@@ -120,12 +143,13 @@ def characters(data):
 def test_comments_are_on_the_right_words_and_nothing_else_changes(project):
     copy = copy_of(project.write({"motion.docx": (original := filing())}), "motion.docx")
     said = comments(copy)
-    assert said.keys() == {SOUND, *FLAGGED}
+    assert said.keys() == {SOUND, *ON_THEIR_WORDS, *(mark for _, mark in AT_THEIR_MARKS.values())}
+    for words, (aside, mark) in AT_THEIR_MARKS.items():
+        assert said[mark].startswith(f"In this {aside}: “{words}”\nError (")
     assert said[SOUND] == "Lead with this."
     assert said[SPLIT].startswith("Error (invalid-legal-citation): ")
-    assert "(future-date)" in said[IN_A_NOTE]
     formatted, highlighted = characters(copy)
-    assert sorted(formatted, key=str) == sorted(characters(original)[0], key=str)  # notes may change places
+    assert formatted == characters(original)[0]
     assert highlighted == "".join(FLAGGED)
     assert word_text(copy).text == word_text(original).text
     assert (project.root / "motion.docx").read_bytes() == original
@@ -162,13 +186,23 @@ def test_libreoffice_shows_the_same_text_with_the_comments_on_their_words(projec
     (before, _), (after, anchored) = opened("motion.fodt"), opened("copy.fodt")
     assert after == before
     anchored = {words.replace("Inc.", ""): text for words, text in anchored.items()}  # it shows deletions
-    assert anchored.keys() == {SOUND, *FLAGGED} - {IN_A_LATER_NOTE}
-    # The comment of a second flagged footnote stands at that note's number in the text.
-    (at_the_call,) = etree.parse(project.root / "copy.fodt").xpath(
-        "//*[local-name()='p'][starts-with(., 'So ordered.')]/*[local-name()='annotation']"
-    )
-    assert "F.9th" in "".join(at_the_call.itertext())
-    assert "future-date" in anchored[IN_A_NOTE]
+    assert anchored.keys() >= {SOUND, *ON_THEIR_WORDS}
+    # It keeps a note's text at the note's number, so a comment on the number spans that text.
+    for words in (IN_A_NOTE, IN_A_LATER_NOTE, IN_AN_ENDNOTE):
+        assert [words in text for spanned, text in anchored.items() if words in spanned] == [True]
+    assert len(etree.parse(project.root / "copy.fodt").findall(".//{*}annotation")) == 1 + len(FLAGGED)
+
+
+def test_a_highlight_takes_its_place_among_the_properties_and_a_formula_is_left_alone(project):
+    word = docx.Document()
+    properties = f'<w:i/><w14:ligatures {nsdecls("w14")} w14:val="standard"/>'
+    properties += '<w:rPrChange w:id="1" w:author="writer"><w:rPr/></w:rPrChange>'
+    formula = f"<m:oMath {nsdecls('m')}><m:r><m:t>{SPLIT[11:14]}</m:t></m:r></m:oMath>"
+    add_paragraph(word, run(SPLIT[:11], properties) + formula + run(SPLIT[14:]))
+    body, *_ = roots(copy_of(project.write({"a.docx": saved(word)}), "a.docx"))
+    order = [etree.QName(one).localname for one in body.find(".//{*}rPr")]
+    assert order == ["i", "highlight", "ligatures", "rPrChange"]
+    assert [etree.QName(one).localname for one in body.find(".//{*}oMath").iter()] == ["oMath", "r", "t"]
 
 
 def test_a_copy_can_be_copied(project):
