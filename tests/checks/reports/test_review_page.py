@@ -288,3 +288,17 @@ def test_two_thousand_citations(long_note, visit):
         page.keyboard.press("/")
         page.keyboard.insert_text("page com/199")
         assert shown(page, "#showing") == ["Showing 11 of 2,000"]
+
+
+def test_a_pass_is_not_green_while_citations_are_unverified(project, visit):
+    project.write({"brief.md": "See *Ashcroft v. Iqbal*, 556 U.S. 662 (2009).\n"})
+    with visit(write_page(project, "--offline")) as page:
+        assert shown(page, ".verdict .pill.unverified") == ["Passed, 1 unverified"]
+        assert "Offline" in shown(page, ".resting")[0]
+
+
+def test_a_listed_source_with_an_error_is_highlighted(project, visit):
+    project.write({"a.md": 'So [1].\n\n## Sources\n\n1. **[T1/S1]** Docs. "Limits". Retrieved 2026-01-20.\n'})
+    with visit(write_page(project, "--offline")) as page:
+        colour = page.locator(".mark.listed.error").first.evaluate("e => getComputedStyle(e).backgroundColor")
+        assert colour != "rgba(0, 0, 0, 0)"
