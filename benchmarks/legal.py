@@ -1,5 +1,6 @@
 """Legal extraction against eyecite: speed, growth, and how many of its citations we find."""
 
+import gc
 import logging
 import sys
 import tempfile
@@ -57,6 +58,7 @@ def _beside_eyecite(texts: Sequence[str]) -> Iterator[Row]:
 
     get_citations(texts[0])  # each side loads its vocabulary untimed
     _extract(texts[0])
+    gc.freeze()  # or whichever side triggers a collection would pay for the other's tables
 
     # The two take turns on each file, so that a busy machine slows both alike.
     ours = claims = theirs = 0.0

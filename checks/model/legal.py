@@ -82,6 +82,10 @@ class Reference(NamedTuple):
         ]
 
 
+def _no_claims(*_: object) -> tuple[Claim, ...]:
+    return ()
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class LegalCitation(Citation):
     form: Form = Form.FULL
@@ -90,7 +94,7 @@ class LegalCitation(Citation):
     faults: tuple[Fault, ...] = ()
     parentheticals: str = ""  # those that follow its span, as written
     # Deferred, because only look-ups and reviews read claims, and finding them costs more than the rest.
-    find_claims: Callable[["LegalCitation"], tuple[Claim, ...]] = staticmethod(lambda _: ())
+    find_claims: Callable[["LegalCitation"], tuple[Claim, ...]] = _no_claims
     claims: tuple[Claim, ...] = field(
         init=False, repr=False, default=cast(Any, cached_property(lambda self: self.find_claims(self)))
     )

@@ -23,7 +23,8 @@ _FURNITURE = re.compile(
 )
 # Filings are often double-spaced and wrap anywhere, so a blank line alone does not end a paragraph.
 _GAP = re.compile(
-    r"\n(?=\s)(?:(?<![a-z,]\n)|(?<![^\n]{51}\n))[ \t\xa0]*+\n\s*+(?:(?=[A-Z“\"\[(\d•§*#-])|(?<=\s{200}))"  # a long run is never read twice
+    r"\n(?=\s)(?:(?<![a-z,]\n)|(?<![^\n]{51}\n))"  # not after a full line that stops in mid-sentence
+    r"[ \t\xa0]*+\n\s*+(?:(?=[A-Z“\"\[(\d•§*#-])|(?<=\s{200}))"  # a long run is never read twice
     r"|\n(?<=[.:”\"]\n)(?: {2,}+|\t++)(?=[A-Z“\"\[])"
     r"|\n(?<=:\n)\s{4,}+"
 )

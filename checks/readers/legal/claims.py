@@ -192,7 +192,7 @@ class _Attribution:
             return claim
         if next_start <= block_end and _SIGNAL.match(text[end:next_start].strip()[:80]):
             return claim  # the next citation speaks for this sentence
-        if text[reach:block_end].endswith(":") and end == block_end:
+        if end == block_end and text[end - 1] == ":":
             block = self._block_quotation(index + 1, +1, citation)
             uncredited = block and next_start > block.span.end + 80
             return claim._replace(quotations=block.quotations) if block and uncredited else claim

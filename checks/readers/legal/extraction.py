@@ -1,16 +1,14 @@
 """One pass through a document: find the anchors that citations hang on, then read each in order."""
 
-import gc
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from operator import itemgetter
 
 from checks.model.citations import Kind
 from checks.model.documents import Document
 from checks.model.legal import LegalCitation
 from checks.readers.legal import cases, court_rules, references, secondary, short_forms, statutes
-from checks.readers.legal.scanner import Mention, Scanner
+from checks.readers.legal.scanner import Mention, Scanner, collector_paused
 from checks.readers.legal.vocabulary import code_named
 
 _DECIMAL = re.compile(r"\.\d\d")
@@ -55,19 +53,7 @@ _ANCHORS: tuple[tuple[re.Pattern[str], Reader], ...] = (
 )
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Every object made here is kept, so collecting would only go over the same ones again and again."""
-    was_running = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_running:
-            gc.enable()
-
-
-@_collector_paused()
+@collector_paused()
 def extract(document: Document, expected: bool = False) -> list[LegalCitation]:
     """A document's legal citations, in order. Unless they are `expected`, one must be unmistakable."""
     scanner = Scanner(document)

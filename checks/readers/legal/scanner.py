@@ -1,6 +1,8 @@
 """The state of one pass through a document."""
 
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple, TypedDict
 
 from checks.model.citations import Claim
@@ -31,6 +33,18 @@ class Basics(TypedDict):
     find_claims: Callable[[LegalCitation], tuple[Claim, ...]]
 
 
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Every object made here is kept, so collecting would only go over the same ones again and again."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
+
+
 class Scanner(Prose):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -55,6 +69,7 @@ class Scanner(Prose):
         if self._claims is None:
             from checks.readers.legal.claims import claims_in
 
-            self._claims = claims_in(self, self.citations)
+            with collector_paused():
+                self._claims = claims_in(self, self.citations)
         claim = self._claims.get(citation)
         return (claim,) if claim else ()
