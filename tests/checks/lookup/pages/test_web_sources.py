@@ -6,21 +6,9 @@ import json
 import pytest
 
 from tests.citing import FALSE, INVENTED, MAP, TRUE, check, notes, quiz
+from tests.filings import pdf
 from tests.standins.server import Response
 from tests.standins.web import RETENTION, page, redirect
-
-
-def pdf(*pages):
-    objects = ["<</Type/Catalog/Pages 2 0 R>>", None, "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>"]
-    for text in pages:
-        stream = f"BT /F 12 Tf 20 700 Td ({text}) Tj ET"
-        objects.append(f"<</Length {len(stream)}>>\nstream\n{stream}\nendstream")
-        resources = "/MediaBox[0 0 612 792]/Resources<</Font<</F 3 0 R>>>>"
-        objects.append(f"<</Type/Page/Parent 2 0 R{resources}/Contents {len(objects)} 0 R>>")
-    kids = " ".join(f"{5 + 2 * index} 0 R" for index in range(len(pages)))
-    objects[1] = f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>"
-    body = "".join(f"{number} 0 obj\n{text}\nendobj\n" for number, text in enumerate(objects, 1))
-    return f"%PDF-1.4\n{body}trailer\n<</Root 1 0 R>>\n%%EOF".encode()
 
 
 def test_one_fetch_settles_every_quotation_of_a_page(project, site):
