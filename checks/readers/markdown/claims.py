@@ -29,7 +29,9 @@ _MOST_CANDIDATES = 8  # markers that one quotation may be shared among
 _GAP = re.compile(r" (?=[.,;:!?)])|\( ?\)")
 _JOINS_MARKERS = re.compile(r"[\s,;]*(?:(?:and|or)\s+)?")
 _BEFORE_ITS_MARKER = re.compile(r"[\s.,;:!?(]{0,6}")
-_BEFORE_ITS_LINK = r"[.,]? |[.,]?\s{0,3}(?:\((?:[Ss]ource:\s)?|(?:[—–―]|--?\s)\s?(?:[^\n.\"“]{1,60},\s)?)"
+_BEFORE_ITS_LINK = (
+    r"(?<=[.!][\"”]) |\. |[.,]?\s{0,3}(?:\((?:[Ss]ource:\s)?|(?:[—–―]|--?\s)\s?(?:[^\n.\"“]{1,60},\s)?)"
+)
 _LINK_SPEAKS = rf"\s(?:\w+\s)?{REPORTING_VERB}(?:\sthat)?[,:]?\s*"
 _CREDITS_A_LINK = (
     rf"(?i)(?:from|per|according to|quoting(?: from)?|to quote|as {REPORTING_VERB} (?:in|by|on)) (?:the )?"
@@ -151,7 +153,11 @@ class Claims:
     def _link_for(self, quote: Span, sentence: Span, limit: int) -> Anchor | None:
         shown = self._markup.shown
         after = self._links_in(quote.end, min(limit, quote.end + 80))
-        if after and re.compile(_BEFORE_ITS_LINK).fullmatch(shown, quote.end, after[-1].start):
+        # After a mere space, the link may be the noun that the words describe: the "keep it all" [policy].
+        stands_alone = after and quote.start == sentence.start and after[-1].start == quote.end + 1
+        if stands_alone or (
+            after and re.compile(_BEFORE_ITS_LINK).fullmatch(shown, quote.end, after[-1].start)
+        ):
             closes = re.compile(r"[).,;\n]").match(shown, after[-1].end)
             return after[-1] if closes and _may_hold_quotation(after[-1]) else None
         before = self._links_in(max(sentence.start, quote.start - 200), quote.start)

@@ -66,6 +66,7 @@ def test_a_cited_quotation_is_checked(project, form):
         '[It](a.md) says "{}".',
         "> {} [source](a.md)",
         '> "{}" [Data](a.md)',
+        'It says "{}." [Data](a.md)',
     ],
 )
 def test_an_attribution_link_needs_no_source_list(project, form):
@@ -85,6 +86,7 @@ def test_an_attribution_link_needs_no_source_list(project, form):
         'Click "save and export all data" [1].',
         f"In the '90s {WRONG}, to the users' [1] dismay.",
         f"> {WRONG}. [Learn more](a.md)",
+        f'We dislike the "{WRONG}" [policy](a.md).',
         f"> Important: {WRONG} [1]",
         f"The guide [1] leaves a doubt:\n\n> {WRONG}",
         f'A critic wrote on [a forum](b.md) once that "{WRONG}", against the guide [1].',
