@@ -173,6 +173,8 @@ class Client:
                 )
             )
             status = reply.status_code
+            # A response and its stream refer to each other, which would keep every body in memory.
+            reply.raw_response.stream = httpx.ByteStream(b"")
             return reply.raw_response
         except RequestFailed as failure:
             status = failure.response.status_code
