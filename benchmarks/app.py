@@ -19,6 +19,7 @@ _LATENCY = 0.05
 _SERIAL_ROUND_TRIPS = 5
 _SENTENCE = "This sentence describes how the tide at the station follows the moon [1]. "
 _PROSE = [_SENTENCE * 4] * 20  # 6 KB, with a citation mark in every sentence
+_UNCITED = [paragraph.replace(" [1]", "") for paragraph in _PROSE]
 _NO_SWEEP = {"CITEWARDEN_SWEEP_SECONDS": "3600"}
 
 
@@ -77,7 +78,9 @@ def _latency() -> Row:
             files = {}
             for number, site in enumerate(sites):
                 site.__enter__().pages = {f"/{n}": page(_PROSE[0], f"Tide table {n}") for n in range(1, 5)}
-                files[f"{number}.md"] = notes(*_PROSE, fixable(), sources=[site.url + p for p in site.pages])
+                files[f"{number}.md"] = notes(
+                    *_UNCITED, fixable(), sources=[site.url + p for p in site.pages]
+                )
             with held_deliveries(app.github) as held:
                 pull = repo.open_pull(files)
             started = time.time()
