@@ -80,9 +80,8 @@ def _aligned(reference: Reference, work: Work) -> Reference | None:
 
 def _credits_authors(citation: Citation, reference: Reference) -> bool:
     """BibTeX, APA and IEEE do. The evidence standard's "author" may be whoever is behind a source."""
-    return isinstance(citation, BibEntry) or bool(
-        re.match(r"""\.? \(\d{4}|, ["“]""", reference.text.removeprefix(reference.authors))
-    )
+    after_authors = re.match(r"""\.? \(\d{4}|, ["“]""", reference.text.removeprefix(reference.authors))
+    return isinstance(citation, BibEntry) or (reference.is_formal and bool(after_authors))
 
 
 def _is_part_of(citation: Citation, reference: Reference, work: Work) -> bool:

@@ -16,7 +16,7 @@ VENUE_SIGNS = (
     r"\b(?i:journal|proceedings|proc\.|conference|conf\.|symposium|transactions|trans\.|annals|letters)"
     r"|\b(?:CVPR|[IE]CCV|AAAI|IJCAI|(?:NA)?ACL|EMNLP|KDD|SIG[A-Z]{2,5}"
     r"|SOSP|[ON]SDI|PLDI|POPL|ICSE|VLDB)\b(?! Anth)"
-    r"|^\W*(?:Nature|Science|Cell|(?:The )?Lancet|PNAS|JAMA|BMJ)(?:[.,]|$)"
+    r"|(?:^\W*|[.,?\"”] )(?:Nature|Science|Cell|(?:The )?Lancet|PNAS|JAMA|BMJ)(?:[.,]|$)"
     rf"|{MOSTLY_ON_ARXIV}"
 )
 _LONE_YEAR = re.compile(
@@ -55,7 +55,9 @@ def venue_in(rest: str) -> str:
         return ""
     name = found[1].rstrip(" .*_")
     has_volume = re.match(r"[,;(\s]*(?:vol\b|\d{1,3}\s?[(,:]|\d{4}[^;]{0,8};\d)", rest[found.end(1) :])
-    return name if has_volume or re.search(VENUE_SIGNS, name) else ""
+    sign = re.search(VENUE_SIGNS, name)
+    in_a_remark = sign and any(word.islower() and word != "of" for word in name[: sign.start()].split())
+    return name if has_volume or (sign and not in_a_remark) else ""
 
 
 def venue_differs(venue: str, work: Work) -> bool:

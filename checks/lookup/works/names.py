@@ -58,6 +58,10 @@ def names_people(written: str) -> bool:
     return has_initials or bool(_AND_OTHERS.search(written)) or len(names) > 1 + 2 * groups
 
 
+def names_nobody(written: str) -> bool:
+    return bool(_NOBODY.fullmatch(written))
+
+
 def names_a_group(written: str) -> bool:
     return bool(_GROUP.search(written)) and not names_people(written)
 
@@ -198,8 +202,8 @@ def _names(written: str) -> list[_Name]:
 
 
 def _are_initials(token: str, part: str) -> bool:
-    """As "JRR" is in "Tolkien JRR", and "DONG" is not in "DONG Z"."""
-    could_be_a_name = part.isupper() and len(token) > 2 and re.search("[AEIOU]", token)
+    """As "JRR" is in "Tolkien JRR", while "DONG Z" and "Example AI" are whole names."""
+    could_be_a_name = token == "AI" or (part.isupper() and len(token) > 2 and re.search("[AEIOU]", token))
     return len(token) == 1 or (token.isupper() and len(token) <= 4 and not could_be_a_name)
 
 

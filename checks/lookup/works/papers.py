@@ -30,8 +30,9 @@ def is_clearly_a_paper(citation: Citation) -> bool:
         elsewhere = citation.text.replace(citation.title.value, "").replace(citation.authors.value, "")
         is_placed = not citation.url or bool(_SIGNS_OF_A_PAPER.search(venue))
         return is_placed and not _NOT_INDEXED.search(elsewhere)
-    is_dated = re.search(r"(?:19|20)\d\d", citation.text)
-    return bool(is_dated) and not _BOOK.search(citation.text) and _reads_as_a_paper(reference_of(citation))
+    if not _SIGNS_OF_A_PAPER.search(citation.text) or _BOOK.search(citation.text):
+        return False
+    return _reads_as_a_paper(reference_of(citation))
 
 
 def _reads_as_a_paper(reference: Reference) -> bool:

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from checks.lookup.works.identifiers import without_identifiers
-from checks.lookup.works.names import PARTICLES, is_like_names, names_a_group, names_people
+from checks.lookup.works.names import PARTICLES, is_like_names, names_a_group, names_nobody, names_people
 from checks.lookup.works.titles import is_in_title_case, is_label, is_remark, undecorated, without_markup
 from checks.model.citations import Citation, Convention, Link
 from checks.model.works import BibEntry
@@ -154,7 +154,8 @@ def _from(text: str, start: int) -> Reference:
     is_styled = (
         re.search(rf"\b{_CAPITAL}{{1,2}}\b|, \w\b", authors)
         or re.search(r"[^\W\d]{2}.*\d", rest)
-        or (names_a_group(authors) and not is_remark(title))
+        or names_nobody(authors)
+        or (names_a_group(authors) and ". (" in text[:start] and not is_remark(title))
     )
     is_formal = bool(authors and title and (is_styled or is_in_title_case(title)))
     return Reference(text, authors, title.strip(" .,;:*_"), rest, is_formal)

@@ -26,6 +26,7 @@ _ENDS_A_PART = re.compile(r"\s*(?:\Z|[^\w\s&-]|[-–] |(?:by|in|In) [A-Z0-9]|(?:
 _KIND = "papers?|article|preprint|publication|study|survey|report|review|work"
 _LABEL = re.compile(
     r"\b(?:paper|article|preprint|publication|pdf|link|here|abstract|full text|source)(?:\W*$| [(\[\d])"
+    r"|^(?:published|under review|accepted|to appear) (?:as|at|in) "  # a PDF's running head
     r"|^(?:read|learn|click|download|view) (?:more|here|the|it|on|at)\b|\b(?:digital library|website)\W*$"
     rf"|^(?:(?:the|an?|one) (?:[\w-]+ ){{0,3}})?(?:{_KIND})(?:$| (?:by|from|that|introducing|describing) )"
     r"|\b(?:paper|article|preprint) (?:on|about) |\b(?:et al|doi|arxiv)\b|^(?:see|this|that|our|their)\b"

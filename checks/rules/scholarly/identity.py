@@ -1,5 +1,6 @@
 """Whether a cited paper exists, is the one meant, and still stands."""
 
+import re
 from collections.abc import Iterator
 
 import checks.rules.sources  # noqa: F401
@@ -8,6 +9,8 @@ from checks.model.works import Identifier, Match, Outcome, Scheme, WorkEvidence
 from checks.rules.registry import Context, also, rule
 from checks.rules.scholarly.places import identifier_span
 
+_BEFORE_AN_EXAMPLE = r"(?i)\b(?:e\.g\.|example|like|such as|form|format)[\s,:(<*]*\Z"
+
 
 @rule("unregistered-identifier", Severity.ERROR)
 def unregistered_identifier(evidence: WorkEvidence, context: Context) -> Iterator[Problem]:
@@ -15,6 +18,8 @@ def unregistered_identifier(evidence: WorkEvidence, context: Context) -> Iterato
 
     Why: Invented references come with invented identifiers. Only doi.org and arXiv themselves can prove
     that one is missing: a DOI that Crossref lacks may belong to another agency.
+
+    One that a sentence gives as an example ("such as …") is a warning.
 
     Bad (notes.md):
         Mixing peaks on the ebb [1].
@@ -34,7 +39,10 @@ def unregistered_identifier(evidence: WorkEvidence, context: Context) -> Iterato
         advice = (
             "Copy the identifier from the paper itself. If you cannot find the paper, remove the reference."
         )
-        yield _problem(match, f"{match.summary} {advice}", evidence, context)
+        problem = _problem(match, f"{match.summary} {advice}", evidence, context)
+        start = evidence.citation.span.start
+        lead = context.document.text[max(0, start - 20) : start].rpartition("\n")[2]
+        yield problem._replace(at_most=Severity.WARNING) if re.search(_BEFORE_AN_EXAMPLE, lead) else problem
 
 
 @rule("wrong-work", Severity.ERROR)

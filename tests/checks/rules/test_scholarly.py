@@ -80,6 +80,8 @@ def check(project, registries):
         f"Example Press. (2019). {TITLE}. {LINK}",
         f"WRITER, A. et al. {TITLE.upper()}. 2019. <{LINK}>",
         f'Example Press. "{TITLE}". 2019. {LINK}',
+        f'Example AI. "{TITLE}". {LINK}',
+        f"Writer AI, Müller-Editor B. {TITLE}. J Ex Hydrol. 2019;12:45. {LINK}",
         f'Stanford University. "{TITLE}". {LINK}',
         f"Tidal mixing in shallow ... - arXiv, accessed January 3, 2026, {LINK}",
         f"{TITLE} | {VENUE}, accessed January 3, 2026, {LINK}",
@@ -87,6 +89,8 @@ def check(project, registries):
         f"{TITLE}, {LINK} (updated 2025)",
         f"Writer, Müller-Editor and Reviewer, JEH (2019). {LINK}",
         f"Writer, N., Müller-Editor, B., & Reviewer, C. (2019). {TITLE}. {LINK}",
+        f"Published as a conference paper at ICLR 2019, accessed January 3, 2026, {LINK}",
+        f"{APA} (2019). {TITLE}. Cited by the NeurIPS tutorial. {LINK}",
         f"Anonymous (2019). {TITLE}. {LINK}",
         "K, W., & S, E. (2019). Currents of the southern coast. doi:10.5555/letters",
         f"[Read More About This Topic]({LINK})",
@@ -150,6 +154,7 @@ def test_a_correct_reference_is_verified(check, entry):
         (f"Anonymous (2019). Glacier retreat. Handbook of Ice. {LINK}", "wrong-work", "error"),
         (f"Z, Y., & X, Q. (2019). {OTHER.capitalize()}. {LINK}", "wrong-work", "error"),
         (f"{OTHER.capitalize()}. {LINK}", "unverified-source", "notice"),
+        (f"Coastal Institute (2019). Shows how ferries save fuel. {LINK}", "wrong-work", "warning"),
         (f"Writer (2019). {OTHER.capitalize()}. {LINK}", "unverified-source", "notice"),
         (f"{APA} (2019). {OTHER}. doi:10.XXXX/abcd", "unregistered-identifier", "error"),
         (f"World Glacier Council. (2019). {TITLE}. {LINK}", "reference-mismatch", "warning"),
@@ -313,6 +318,23 @@ def test_only_papers_are_searched_for(project, text):
         )
         checked = project.check(offline=False)
     assert (len(checked.citations), checked.findings, registries.requests) == (1, [], [])
+
+
+@pytest.mark.parametrize(("text", "findings"), [(TITLE.title(), []), (OTHER, [("wrong-work", "warning")])])
+def test_a_link_in_prose_is_compared_but_never_blocks(project, registries, text, findings):
+    project.environment |= registries.environment
+    checked = project.write({"notes.md": f"We follow [{text}]({LINK}) here.\n"}).check(offline=False)
+    assert [(f["rule"], f["severity"]) for f in checked.findings] == findings
+    assert (checked.citations[0]["status"] == "verified") == (not findings)
+
+
+@pytest.mark.parametrize(
+    ("lead", "severity"), [("It is proved in", "error"), ("Enter one such as", "warning")]
+)
+def test_an_example_of_an_identifier_does_not_block(project, registries, lead, severity):
+    project.environment |= registries.environment
+    [finding] = project.write({"notes.md": f"{lead} doi:10.1234/abc.\n"}).check(offline=False).findings
+    assert (finding["rule"], finding["severity"]) == ("unregistered-identifier", severity)
 
 
 def test_a_date_is_not_an_unregistered_doi(check):
