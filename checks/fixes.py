@@ -42,7 +42,7 @@ def edit_file(data: bytes, edits: Sequence[Edit]) -> bytes | None:
         return saved_lines.span(number).start + offset - lines.span(number).start
 
     moved = [Edit(Span(*map(as_saved, span)), text.replace("\n", line_end)) for span, text in edits]
-    mark, encoding = b"", "utf-8" if data.isascii() else decoded.encoding
+    mark, encoding = b"", "utf-8" if decoded.encoding == "ascii" else decoded.encoding
     if data.startswith(codecs.BOM_UTF16_BE):  # Python's "utf-16" writes the machine's byte order
         mark, encoding = codecs.BOM_UTF16_BE, "utf-16-be"
     try:

@@ -1,7 +1,7 @@
 """Looks up and reviews the citations that a run is about, and no others."""
 
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from checks.config import Config
 from checks.engine.reading import Revision, Version
@@ -10,9 +10,6 @@ from checks.model.evidence import Evidence
 from checks.model.report import CitationResult
 from checks.model.review import Reviewed
 from checks.services import Services
-
-if TYPE_CHECKING:
-    from checks.lookup.requests import Request
 
 
 class Gathered(NamedTuple):
@@ -54,35 +51,35 @@ def _changed_citations(revision: Revision, config: Config) -> Iterator[Citation]
 def _look_up(
     revisions: Sequence[Revision], changed: set[Citation], config: Config, services: Services
 ) -> Gathered:
+    from checks.lookup import LOOK_UPS
+    from checks.lookup.requests import Place, Request
+
+    offline = services.environment.offline
+    usable = [look_up for look_up in LOOK_UPS if not (offline and look_up.needs_network)]
+    unusable = [look_up for look_up in LOOK_UPS if look_up not in usable]
+    skipped = sum(any(look_up.wants(citation, config) for look_up in unusable) for citation in changed)
+
+    def requests(version: Version, citations: Iterable[Citation]) -> list[Request]:
+        place = Place(version.document.path, version.files)
+        return [
+            Request(each, cited, place) for cited in citations for each in usable if each.wants(cited, config)
+        ]
+
     head: list[Request] = []
     base: list[Request] = []
     for revision in revisions:
-        citations = [citation for citation in revision.head.document.citations if citation in changed]
-        head += _requests(revision.head, citations, config)
-        if revision.base:
-            # The same sources as they were cited before, so that an old fault is not called new.
-            sources = {citation.source_key for citation in citations}
-            # One that still stands untouched excuses nothing: a copy of it is a new citation.
-            standing = {c.content_key for c in revision.head.document.citations if c not in changed}
-            earlier = [
-                citation
-                for citation in revision.base.document.citations
-                if citation.source_key in sources and citation.content_key not in standing
-            ]
-            base += _requests(revision.base, earlier, config)
-
-    skipped: set[Citation] = set()
-    if services.environment.offline:
-        skipped = {request.citation for request in head if request.look_up.needs_network}
-        head, base = ([r for r in side if not r.look_up.needs_network] for side in (head, base))
+        wanted = requests(revision.head, (c for c in revision.head.document.citations if c in changed))
+        head += wanted
+        if wanted and revision.base:
+            base += requests(revision.base, _earlier_forms(revision, changed))
+    gathered = Gathered(changed, {}, {}, skipped)
     if not head:
-        return Gathered(changed, {}, {}, len(skipped))
+        return gathered
 
     from checks.lookup.run import answer
     from checks.lookup.shared_quotations import settle_shared_quotations
 
     answers = answer([*head, *base], config, services)
-    gathered = Gathered(changed, {}, {}, len(skipped), notes=answers.notes)
     for index, (request, evidence) in enumerate(zip([*head, *base], answers.evidence, strict=True)):
         side = gathered.head_evidence if index < len(head) else gathered.base_evidence
         if evidence:
@@ -92,20 +89,17 @@ def _look_up(
         if revision.base:
             settle_shared_quotations(revision.base.document.citations, gathered.base_evidence)
     unattempted = {head[index].citation for index in answers.unattempted if index < len(head)}
-    return gathered._replace(unattempted=len(unattempted))
+    return gathered._replace(unattempted=len(unattempted), notes=answers.notes)
 
 
-def _requests(version: Version, citations: Sequence[Citation], config: Config) -> list["Request"]:
-    from checks.lookup import LOOK_UPS
-    from checks.lookup.requests import Place, Request
-
-    place = Place(version.document.path, version.files)
-    return [
-        Request(look_up, citation, place)
-        for citation in citations
-        for look_up in LOOK_UPS
-        if look_up.wants(citation, config)
-    ]
+def _earlier_forms(revision: Revision, changed: set[Citation]) -> list[Citation]:
+    """The changed sources as they were cited before, so that an old fault is not called new."""
+    citations = revision.head.document.citations
+    sources = {citation.source_key for citation in citations if citation in changed}
+    # One that still stands untouched excuses nothing: a copy of it is a new citation.
+    standing = {citation.content_key for citation in citations if citation not in changed}
+    earlier = revision.base.document.citations if revision.base else ()
+    return [c for c in earlier if c.source_key in sources and c.content_key not in standing]
 
 
 def _review(

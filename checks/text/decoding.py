@@ -5,7 +5,7 @@ from typing import NamedTuple
 from checks.model.documents import Unreadable
 
 MAX_TEXT_BYTES = 25_000_000
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252"]
 
 
 class Decoded(NamedTuple):
