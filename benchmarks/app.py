@@ -24,11 +24,11 @@ _NO_SWEEP = {"CITEWARDEN_SWEEP_SECONDS": "3600"}
 
 
 def measure() -> Iterator[Row]:
+    yield _receiver()  # first, while this process has little garbage to stop and collect
     with Deployment(_NO_SWEEP) as app:
         yield from _typical(app)
         yield from _large(app)
     yield _latency()
-    yield _receiver()
 
 
 def _documents(count: int, *paragraphs: str) -> dict[str, str]:
