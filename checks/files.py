@@ -1,6 +1,6 @@
 """The engine's view of a repository at one commit."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, Protocol
 
 # Past every reader's own limit, so a file cut here is always refused.
@@ -22,17 +22,3 @@ class Change(NamedTuple):
 
     before: str | None  # None if it was added
     after: str | None  # None if it was deleted
-
-
-class OverlaidFiles(NamedTuple):
-    """Some files held in memory, over the rest."""
-
-    replaced: Mapping[str, bytes]
-    rest: Files
-
-    def read(self, paths: Sequence[str]) -> Iterator[tuple[str, bytes]]:
-        yield from ((path, self.replaced[path]) for path in paths if path in self.replaced)
-        yield from self.rest.read([path for path in paths if path not in self.replaced])
-
-    def paths(self) -> Iterable[str]:
-        return self.rest.paths()
