@@ -1,0 +1,54 @@
+"""The manual says what the product does."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from bot.cli import cli
+from checks.readers.settings import parse_settings
+from checks.rules import all_rules
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+MANUAL = "\n".join(page.read_text() for page in PAGES)
+
+
+def test_the_rule_reference_is_current(project):
+    assert project.run("rules", "--markdown").stdout == (ROOT / "docs/rules.md").read_text(), (
+        "run `make docs`"
+    )
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if page.name != "rules.md"], ids=lambda page: page.name
+)
+def test_links_lead_somewhere_and_settings_load(page):
+    text = page.read_text()
+    prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", text)
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for settings in re.findall(r"(?s)```toml\n(.*?)```", text):
+        if "[tasks" not in settings:
+            parse_settings(settings)
+
+
+def test_every_option_and_variable_is_documented():
+    commands = [cli.get_command(None, name) for name in cli.list_commands(None)]
+    options = {
+        name for command in commands for each in command.params for name in each.opts if name[:2] == "--"
+    }
+    source = "".join(
+        path.read_text() for package in ("bot", "checks") for path in (ROOT / package).rglob("*.py")
+    )
+    variables = set(re.findall(r'"(CITEWARDEN_[A-Z_]+)"', source))
+    assert sorted(name for name in options | variables if name not in MANUAL) == []
+
+
+def test_the_tables_of_requirements_name_real_rules():
+    for name in ("evidence", "quizzes", "legal"):
+        tables = (ROOT / f"docs/{name}.md").read_text().partition("| Requirement")[2]
+        last_cells = "".join(re.findall(r"\|([^|\n]*)\|$", tables, re.MULTILINE))
+        named = set(re.findall(r"`([a-z]+(?:-[a-z]+)+)`", last_cells)) - {"citation-json", "evidence-json"}
+        assert named
+        assert named <= all_rules().keys()
