@@ -47,3 +47,9 @@ def parsed(body: bytes) -> Iterator[Any]:
         yield json.loads(body)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise Unreachable("its reply was not in the expected form") from None
+
+
+def number(written: object) -> int | None:
+    """Pages and years come as strings, numbers, nulls and Roman numerals."""
+    text = str(written)
+    return int(text) if text.isdecimal() and len(text) < 12 else None

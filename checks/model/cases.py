@@ -97,7 +97,7 @@ class QuotePlace(NamedTuple):
 class CaseEvidence(Evidence):
     citation: CaseCitation
     sighting: Sighting | None  # None for a case cited by its docket number alone
-    answered: bool = True  # False if no source could be asked
+    answered: bool = True  # False if a printed reporter could be looked up nowhere
     discrepancies: tuple[Discrepancy, ...] = ()
     meant: Decision | None = None  # the one real case of this name that a bad citation probably stands for
     pinned: Reference | None = None  # this citation's own pin cite, in the reporter whose pages we know

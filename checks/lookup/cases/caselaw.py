@@ -11,7 +11,7 @@ from checks.lookup.cases.opinions import Stretch, stretches_of_html, stretches_o
 from checks.lookup.cases.vocabulary import squashed
 from checks.lookup.cases.volumes import Shelf, Volume
 from checks.lookup.http import Service
-from checks.lookup.records import Absent, Database, parsed
+from checks.lookup.records import Absent, Database, number, parsed
 from checks.lookup.session import Session, Unreachable
 from checks.model.cases import Decision
 
@@ -43,22 +43,24 @@ async def text_of(session: Session, decision: Decision) -> list[Stretch]:
     folder, _, name = decision.texts[0].rpartition("/")
     page, record = f"{folder}/html/{name}.html", f"{folder}/cases/{name}.json"
 
-    async def from_page() -> list[Stretch]:
-        try:
-            return stretches_of_html(
-                await _FILES.fetch(session, page), decision.first_page, decision.last_page
-            )
-        except Absent:
-            return []
-
     async def from_record() -> list[Stretch]:
         with parsed(await _FILES.fetch(session, record)) as case:
             return stretches_of_record(case["casebody"])
 
-    kept: list[Stretch] = []
-    with suppress(Unreachable):
-        kept = await _remember(session, page, from_page)
-    return [Stretch(*stretch) for stretch in kept or await _remember(session, record, from_record)]
+    async def from_either() -> list[Stretch]:
+        with suppress(Absent):
+            html = await _FILES.fetch(session, page)
+            if stretches := stretches_of_html(html, decision.first_page, decision.last_page):
+                return stretches
+        return await from_record()
+
+    try:
+        kept = await _remember(session, page, from_either)
+    except Absent:
+        raise
+    except Unreachable:  # kept apart, so that a passing failure does not cost the pages for a year
+        kept = await _remember(session, record, from_record)
+    return [Stretch(*stretch) for stretch in kept]
 
 
 async def _reporters(session: Session) -> dict[str, list[tuple[str, int | None, int | None]]]:
@@ -121,12 +123,6 @@ def _decision(case: dict[str, Any], volume: str, folder: str, address: str) -> D
         source=NAME,
         texts=[f"{folder}/{file_name}"],
     )
-
-
-def number(written: object) -> int | None:
-    """Pages and years come as strings, numbers, nulls and Roman numerals."""
-    text = str(written)
-    return int(text) if text.isdecimal() and len(text) < 12 else None
 
 
 async def _remember(session: Session, name: str, download: Callable[[], Awaitable[T]]) -> T:

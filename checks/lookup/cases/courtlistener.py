@@ -8,11 +8,10 @@ from urllib.parse import urlencode
 
 from checks.lookup.batching import batched
 from checks.lookup.cases import quota
-from checks.lookup.cases.caselaw import number
 from checks.lookup.cases.opinions import Stretch, stretches_of_opinion
 from checks.lookup.cases.vocabulary import squashed
 from checks.lookup.http import Service
-from checks.lookup.records import Absent, Database, parsed
+from checks.lookup.records import Absent, Database, number, parsed
 from checks.lookup.session import Session, Unreachable
 from checks.model.cases import Decision
 

@@ -39,7 +39,9 @@ async def identify(session: Session, citation: CaseCitation, first_source: Stage
             try:
                 shelf = await caselaw.shelf(session, *official_volume(reference))
                 lacking[caselaw.NAME] = None
-                return on_shelf(citation, reference, shelf)
+                sighting = on_shelf(citation, reference, shelf)
+                if sighting.outcome is not Outcome.TAKEN or not _is_another_courts(citation, reference):
+                    return sighting
             except Unreachable as error:
                 failures[caselaw.NAME] = str(error)
         return Sighting(reference)
@@ -72,6 +74,12 @@ def official_volume(reference: Reference) -> tuple[str, str]:
     with suppress(KeyError, ValueError):
         return str(int(volume) + _EARLY_VOLUMES[reporter]), "U.S."
     return volume, reporter
+
+
+def _is_another_courts(citation: CaseCitation, reference: Reference) -> bool:
+    """Mississippi had a reporter named Howard too."""
+    court = citation.court.value if citation.court else ""
+    return reference.reporter.value in _EARLY_VOLUMES and contradicts(court, "U.S.")
 
 
 def _best(sightings: Sequence[Sighting]) -> Sighting:

@@ -16,6 +16,7 @@ _PROCEEDING = re.compile(
     r"|in (?:the )?interests?|interests?|marriage|paternity|welfare|will) of\b)?",
     re.IGNORECASE,
 )
+_BRACKETED_PROCEEDING = re.compile(r"\(In re ([^()]+)\)")  # "Bank v. Smith (In re Smith)"
 _POPULAR_NAME = re.compile(r"\bcases?\W*$", re.IGNORECASE)
 # What is left of a party whose name was cut off.
 _BARE_SUFFIX = re.compile(r"(?:Co|Corp|Inc|LLC|Ltd|N\. ?A|S\. ?A)\.?")
@@ -43,6 +44,8 @@ def compare_names(parties: Sequence[str], captions: Sequence[str]) -> NameMatch:
     for caption in filter(None, captions):
         recorded = [read_party(_subject(party)) for party in parties_of(caption)]
         matches += _with_one(cited[0], recorded) if len(cited) == 1 else _with_two(cited, recorded)
+        if len(recorded) == 1 and (proceeding := _BRACKETED_PROCEEDING.search(parties[-1])):
+            matches += _with_one(read_party(proceeding[1]), recorded)
     best = max(matches, key=lambda match: (match.likeness, -len(match.slips)))
     if best.likeness is Likeness.DIFFERENT and _may_be_a_nickname(parties, captions):
         return NameMatch(Likeness.UNKNOWN)
@@ -82,11 +85,13 @@ def _with_one(cited: Party, recorded: Sequence[Party]) -> Iterator[NameMatch]:
 
 
 def _with_two(cited: Sequence[Party], recorded: Sequence[Party]) -> Iterator[NameMatch]:
-    if len(recorded) == 1:  # "Smith v. Bank" is often reported as "In re Smith"
-        for party in cited:
-            agreement, slips = compare_parties(party, recorded[0])
-            if agreement is Agreement.DISTINCT:
-                yield NameMatch(Likeness.PARTLY if slips else Likeness.SAME)
+    if len(recorded) == 1:
+        # "In re Marriage of Smith" is "Smith v. Smith". It may be "Smith v. Bank", but nothing shows that.
+        comparisons = [compare_parties(party, recorded[0]) for party in cited]
+        if all(comparison == Comparison(Agreement.DISTINCT) for comparison in comparisons):
+            yield NameMatch(Likeness.SAME)
+        elif any(comparison.agreement is Agreement.DISTINCT for comparison in comparisons):
+            yield NameMatch(Likeness.PARTLY)
     for pair in pairwise(recorded):
         for first, second in (pair, pair[::-1]):  # an appeal can reverse the parties
             yield _from_both(compare_parties(cited[0], first), compare_parties(cited[1], second))

@@ -193,11 +193,11 @@ def _abbreviates(short: Word, full: Word) -> bool:
             return True
     if not short.abbreviated or len(short.text) >= len(full.text):
         return False
-    # Letters dropped from the middle ("Mfg.") are too easy to find between two rare words.
-    return full.text.startswith(stem) or (
-        LCSseq.similarity(short.text, full.text) == len(short.text)
-        and (not short.telling or not full.telling or short.text[-1] == full.text[-1])
-    )
+    if full.text.startswith(stem):
+        return True
+    # Letters dropped from the middle ("Mfg.") are too easy to find in a rare word: "Gen." is not Green.
+    plausible = not full.telling or (short.text not in expansions and short.text[-1] == full.text[-1])
+    return plausible and LCSseq.similarity(short.text, full.text) == len(short.text)
 
 
 def _runs_spelling(word: str, party: Party) -> Iterator[Sequence[Word]]:

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Sequence
 
 from rapidfuzz.distance import OSA
 
-from checks.lookup.cases.caselaw import number
+from checks.lookup.cases.courts import contradicts
 from checks.lookup.cases.names import Likeness, compare_names, parties_of
 from checks.lookup.cases.vocabulary import squashed
 from checks.lookup.cases.volumes import Shelf, Volume
+from checks.lookup.records import number
 from checks.model.cases import Decision, Outcome, Sighting
 from checks.model.legal import CaseCitation, Medium, Reference
 
@@ -63,9 +64,10 @@ def _in_volume(citation: CaseCitation, reference: Reference, volume: Volume) -> 
         return sighting
     around = volume.around(page)
     sighting = _judge(citation, reference, starting, around)
-    if starting or citation.history_of or sighting.outcome not in (Outcome.ABSENT, Outcome.TAKEN):
+    is_another_case = starting and sighting.outcome is Outcome.TAKEN
+    if is_another_case or citation.history_of or sighting.outcome in (Outcome.UNNAMED, Outcome.ELSEWHERE):
         return sighting
-    if around and _borders_a_gap(page, around, volume):
+    if around and not starting and _borders_a_gap(page, around, volume):
         sighting = Sighting(reference)
     for namesake in namesakes_in(citation, volume):
         if _years_apart(citation, namesake) <= 1 and (
@@ -89,7 +91,7 @@ def _judge(
         if rows and rows[0][1] is Likeness.SAME:
             return Sighting(reference, outcome, (rows[0][0],), rows[0][2])
     # Half a name passes for a changed caption only while everything else agrees.
-    if citation.name and here and here[0][1] is Likeness.PARTLY and _years_apart(citation, here[0][0]) <= 1:
+    if citation.name and here and here[0][1] is Likeness.PARTLY and _details_agree(citation, here[0][0]):
         return Sighting(reference, Outcome.PARTLY_NAMED, (here[0][0],))
     rows = here or near[:1]
     if not rows:
@@ -98,6 +100,11 @@ def _judge(
     unknown = not citation.name or any(likeness is Likeness.UNKNOWN for _, likeness, _ in rows)
     unknown |= any(_may_be_recaptioned(citation, decision) for decision in starting)
     return Sighting(reference, Outcome.UNNAMED if unknown else Outcome.TAKEN, tuple(row[0] for row in rows))
+
+
+def _details_agree(citation: CaseCitation, decision: Decision) -> bool:
+    other_court = citation.court and contradicts(citation.court.value, decision.court)
+    return _years_apart(citation, decision) <= 1 and not other_court
 
 
 def _may_be_recaptioned(citation: CaseCitation, decision: Decision) -> bool:

@@ -16,6 +16,7 @@ from checks.model.citations import Citation
 from checks.model.evidence import QuoteVerdict, Recommendation, Status
 from checks.model.legal import CaseCitation, Form, Reference
 
+_STRAY = "its pin cite lies outside the case before it, so this Id. may stand for another source"
 _PREPARED_TEXTS = 8  # the citations of one case are read together, once its text arrives
 
 
@@ -34,21 +35,25 @@ async def look_up(citation: Citation, place: Place, session: Session) -> CaseEvi
                 identity = await session.once(full, lambda: identify(session, full, stages.first_source))
             case = identity.sighting.case
             pinned = _pinned(citation, identity) if case else None
-            reading = await _read(session, stages, citation, case, pinned) if case else Reading()
+            strays = _strays(citation, case, pinned)
+            reading = Reading(unread=_STRAY if strays else None)
+            if case and not strays:
+                reading = await _read(session, stages, citation, case, pinned)
         meant = await _meant(session, stages, citation, identity) if citation is full else []
     recommended = list(map(recommendations.probably_meant, meant))
     if case and citation is full:
         recommended += await _later_decisions(session, stages, case)
 
     decisions = identity.sighting.decisions
+    summary = summary_of(full, identity, has_token=courtlistener.is_available(session))
     return CaseEvidence(
         citation=citation,
-        status=_status(identity),
-        summary=summary_of(full, identity, has_token=courtlistener.is_available(session)),
+        status=Status.UNVERIFIED if strays else _status(identity),
+        summary=f"Not verified: {_STRAY}." if strays else summary,
         link=decisions[0].link if decisions else None,
         recommendations=tuple(recommended),
         sighting=identity.sighting,
-        answered=bool(decisions or identity.lacking or not identity.failures),
+        answered=bool(decisions or identity.lacking) or caselaw.NAME not in identity.failures,
         discrepancies=identity.discrepancies,
         meant=meant[0] if len(meant) == 1 else None,
         pinned=pinned,
@@ -71,6 +76,12 @@ def _pinned(citation: CaseCitation, identity: Identity) -> Reference | None:
     )
 
 
+def _strays(citation: CaseCitation, case: Decision | None, pinned: Reference | None) -> bool:
+    if citation.form is not Form.ID or not (case and case.last_page and pinned):
+        return False
+    return not case.covers(pinned.pin_pages[0].start)
+
+
 async def _read(
     session: Session, stages: Stages, citation: CaseCitation, case: Decision, pinned: Reference | None
 ) -> Reading:
@@ -78,8 +89,6 @@ async def _read(
     if not citation.claims:
         return Reading()
     pins = pinned.pin_pages if pinned else []
-    if citation.form is Form.ID and pins and case.last_page and not case.covers(pins[0].start):
-        return Reading(unread="its pin cite lies outside the case, so it may stand for another source")
     try:
         if case.source == caselaw.NAME:
             stretches = await caselaw.text_of(session, case)

@@ -3,6 +3,7 @@
 from functools import cache
 from typing import NamedTuple
 
+from checks.text.abbreviations import data_file, states
 from checks.text.words import words
 
 
@@ -53,29 +54,16 @@ class Vocabulary(NamedTuple):
 
 @cache
 def vocabulary() -> Vocabulary:
-    from reporters_db import CASE_NAME_ABBREVIATIONS, STATE_ABBREVIATIONS
-
-    expansions = {
-        squashed(short): frozenset(map(squashed, full)) for short, full in CASE_NAME_ABBREVIATIONS.items()
-    }
-    places = {
-        **STATE_ABBREVIATIONS,
-        "D.C.": "District of Columbia",
-        "P.R.": "Puerto Rico",
-        "V.I.": "Virgin Islands",
-        "U.S.": "United States",
-        "U.S.A.": "United States",
-        "United States of America": "United States",
-    }
-    states = {
-        squashed(written): squashed(name) for short, name in places.items() for written in (short, name)
-    }
-    for short, name in states.items():
+    abbreviations = data_file("reporters_db", "case_name_abbreviations.json")
+    expansions = {squashed(short): frozenset(map(squashed, full)) for short, full in abbreviations.items()}
+    places = states() | dict.fromkeys(("U.S.", "U.S.A.", "United States of America"), "United States")
+    names = {squashed(written): squashed(name) for short, name in places.items() for written in (short, name)}
+    for short, name in names.items():
         expansions[short] = expansions.get(short, frozenset()) | {name}
     expansions |= {"st": frozenset({"saint", "street", "state"}), "rr": frozenset({"railroad", "railway"})}
     known = {word for short, full in expansions.items() for word in (short, *full)}
     known |= {word for name in places.values() for word in words(name)}
-    return Vocabulary(frozenset(known | _COMMON | PUBLIC | SOVEREIGN), expansions, states)
+    return Vocabulary(frozenset(known | _COMMON | PUBLIC | SOVEREIGN), expansions, names)
 
 
 def squashed(text: str) -> str:

@@ -9,7 +9,7 @@ from checks.lookup.provisions.links import plain_dashes
 from checks.lookup.records import Database, parsed
 from checks.lookup.session import Session
 
-_ECFR = Database("ECFR", "https://www.ecfr.gov", Service("eCFR", concurrency=4))
+_ECFR = Database("ECFR", "https://www.ecfr.gov", Service("eCFR", concurrency=4), version=2)
 _API = "api/versioner/v1"
 _KEEP_SECONDS = 7 * 86400
 
@@ -20,11 +20,14 @@ class Title(NamedTuple):
 
 
 async def title(session: Session, number: str) -> Title | None:
-    """None for a title that does not exist, or is reserved."""
+    """None for a title that does not exist. One that is reserved is empty."""
 
     async def download() -> tuple[str, list[str]] | None:
-        if not (as_of := (await _dates(session)).get(number)):
+        if not (listed := (await _titles(session)).get(number)):
             return None
+        as_of, is_reserved = listed
+        if is_reserved:
+            return as_of, []
         with parsed(await _ECFR.fetch(session, f"{_API}/structure/{as_of}/title-{number}.json")) as tree:
             return as_of, list(_identifiers(tree))
 
@@ -42,18 +45,18 @@ def link_to(session: Session, number: str, identifier: str | None = None) -> str
     return f"{_ECFR.address(session)}/current/title-{quote(number)}{below}"
 
 
-async def _dates(session: Session) -> dict[str, str]:
-    """The service refuses a date later than a title's last update, which trails today."""
+async def _titles(session: Session) -> dict[str, tuple[str, bool]]:
+    """Each title's last update, since the service refuses a later date, and whether it is reserved."""
 
-    async def download() -> dict[str, str]:
+    async def download() -> dict[str, tuple[str, bool]]:
         today = session.environment.today.isoformat()
         with parsed(await _ECFR.fetch(session, f"{_API}/titles.json")) as reply:
             return {
-                str(each["number"]): str(
-                    each.get("up_to_date_as_of") or each.get("latest_issue_date") or today
+                str(each["number"]): (
+                    str(each.get("up_to_date_as_of") or each.get("latest_issue_date") or today),
+                    bool(each.get("reserved")),
                 )
                 for each in (reply["titles"] if isinstance(reply, dict) else reply)
-                if not each.get("reserved")
             }
 
     return await session.remember(_ECFR.key(session, "titles"), download, _KEEP_SECONDS, public=True)

@@ -36,10 +36,9 @@ async def _regulation(
         link = ecfr.link_to(session, number, plain_dashes(section.value))
         return unverified(summary=f"Could not check in the eCFR: {error}.", link=link, answered=False)
     if title is None:
-        return unverified(summary=f"The eCFR has no title {number}, or it is reserved.")
-    subdivision = citation.subdivision.value if citation.subdivision else ""
+        return unverified(summary=f"The eCFR has no title {number}.")
     held = {
-        cited: next((each for each in _readings(cited.value, subdivision) if each in title.identifiers), None)
+        cited: next((each for each in _readings(cited.value, citation) if each in title.identifiers), None)
         for cited in (section, *citation.further_sections)
     }
     if missing := tuple(cited for cited, identifier in held.items() if not identifier):
@@ -58,14 +57,11 @@ async def _regulation(
     )
 
 
-def _readings(section: str, subdivision: str) -> Iterator[str]:
+def _readings(section: str, citation: ProvisionCitation) -> Iterator[str]:
     """The identifiers that a cited section can stand for."""
     section = plain_dashes(section).lower()
     yield section
-    # Tax regulations have parentheses inside their numbers: 1.401(k)-1(a) is in section 1.401(k)-1.
-    whole = section + plain_dashes(subdivision).lower()
-    yield from (whole[: number.end()] for number in re.finditer(r"\)-\w+", whole))
-    if first := re.fullmatch(r"(\d+\.\d+|\d+)-(?:\d*\.\d+|\d+)", section):
-        is_range = "." in section.partition("-")[2] or "." not in first[1]
-        if is_range or int(section.partition("-")[2]) > int(first[1].partition(".")[2]):
-            yield first[1]
+    # A range stands for its first section. But 52.212-4 is one section, unless the sign is doubled.
+    if run := re.fullmatch(r"(\d+\.\d+)-(?:\d*(\.))?\d+|(\d+)-\d+", section):
+        if run[2] or run[3] or "§§" in citation.text:
+            yield run[1] or run[3]

@@ -86,12 +86,15 @@ def case_details_mismatch(evidence: CaseEvidence, context: Context) -> Iterator[
     """
     if evidence.citation.form is not Form.FULL or not evidence.sighting:
         return
+    # One wrong detail is a slip. With more, the writer may mean another case, or an invented one.
+    is_slip = len(evidence.discrepancies) == 1
     for discrepancy in evidence.discrepancies:
         case = evidence.sighting.decisions[0]
+        fix = _correct(discrepancy, case, evidence.sighting.reference)
         yield Problem(
             discrepancy.written.span,
             _describe(discrepancy, case),
-            _correct(discrepancy, case, evidence.sighting.reference),
+            fix._replace(safe=fix.safe and is_slip) if fix else None,
             case.link,
             key=f"{discrepancy.detail} {discrepancy.written.value}",
         )

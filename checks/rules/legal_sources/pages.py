@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from checks.model.cases import CaseEvidence, Part, QuotePlace
 from checks.model.findings import Problem, Severity
+from checks.model.legal import Form
 from checks.model.spans import Field, Fix
 from checks.rules.registry import Context, rule
 from checks.text.wording import quoted
@@ -47,9 +48,10 @@ def pin_cite_mismatch(evidence: CaseEvidence, context: Context) -> Iterator[Prob
     already_faulted = any(fault.span.contains(pin.span) for fault in evidence.citation.faults)
     outside = case.last_page and not all(case.covers(pages.start) for pages in pins)
     if outside and not astray and not already_faulted:
+        advice = ", or name the source if Id. stands for another" if evidence.citation.form is Form.ID else ""
         message = (
             f"{case.name} runs from page {case.first_page} to {case.last_page}, so the pin cite "
-            f"{pin.value} lies outside it. Correct the pin cite."
+            f"{pin.value} lies outside it. Correct the pin cite{advice}."
         )
         yield Problem(pin.span, message, link=case.link)
 

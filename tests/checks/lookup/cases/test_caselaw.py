@@ -92,8 +92,28 @@ def test_a_doubtful_correction_is_only_suggested(check, project, wrong, suggeste
     assert project.read("brief.md") == f"{wrong}\n"
 
 
-def test_a_shared_party_in_another_year_is_another_case(check):
-    assert check("Gibbs v. Harmon, 738 F.2d 1153 (11th Cir. 1987).").of("wrong-case")
+def test_several_wrong_details_are_never_fixed_into_a_real_citation(check, project):
+    invented = "United States v. Clerkley, 556 F.2d 709 (9th Cir. 1979)."
+    assert [bool(finding["fix"]) for finding in check(invented).findings] == [True, True]
+    project.check("--fix", offline=False)
+    assert project.read("brief.md") == f"{invented}\n"
+
+
+@pytest.mark.parametrize("details", ["11th Cir. 1987", "2d Cir. 1984"])
+def test_a_shared_party_in_another_year_or_court_is_another_case(check, details):
+    assert check(f"Gibbs v. Harmon, 738 F.2d 1153 ({details}).").of("wrong-case")
+
+
+def test_a_mistyped_page_is_corrected_rather_than_the_name(check, caselaw):
+    caselaw.add(Case("Gibbs v. Harmon", "738 F.2d 153", 160, "1984", "11th Cir."))
+    [finding] = check("Gibbs v. Harmon, 738 F.2d 1153 (11th Cir. 1984).").findings
+    assert "starts at page 153, not 1153" in finding["message"]
+
+
+def test_an_id_that_points_outside_the_case_is_not_verified(check):
+    checked = check(f'{IQBAL} "No suit shall be brought after dark." Id. at 912. Id. at 913.')
+    assert (checked.errors, statuses(checked)) == ([], ["verified", "unverified", "unverified"])
+    assert "if Id. stands for another" in checked.of("pin-cite-mismatch")[0]["message"]
 
 
 def test_a_citation_without_a_name_is_not_verified_on_its_page(check):
@@ -121,6 +141,12 @@ def test_a_case_held_under_its_parallel_reporter_verifies(check, caselaw):
         "Alder v. Birch, 98 P.2d 481, 60 Nev. 35 (1940).", "Marbury v. Madison, 1 Cranch 137 (1803)."
     )
     assert (checked.findings, statuses(checked)) == ([], ["verified"] * 2)
+
+
+def test_a_states_early_reporter_is_not_the_supreme_courts(check, caselaw):
+    caselaw.add(Case("Alder v. Birch", "43 U.S. 90", 140, "1844"))
+    checked = check("Cedar v. Damson, 2 How. 100 (Miss. 1837).", "Elmore v. Fenwick, 2 How. 100 (1844).")
+    assert statuses(checked) == ["unverified", "refuted"]
 
 
 def test_two_reporters_can_share_an_abbreviation(check, caselaw):

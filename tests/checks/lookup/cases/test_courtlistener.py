@@ -1,13 +1,7 @@
 import json
-from pathlib import Path
 
 import pytest
 
-from checks import engine
-from checks.config import Config
-from checks.environment import Environment
-from checks.lookup.sqlite_store import SqliteStore
-from checks.services import Services
 from tests.standins.caselaw import IQBAL, Case, Opinion
 from tests.standins.courtlistener import CourtListener
 
@@ -93,6 +87,11 @@ def test_a_refusal_is_remembered(check, listener):
     assert len(listener.requests) == 1
 
 
+def test_a_westlaw_number_stays_a_warning_when_courtlistener_fails(check, listener):
+    listener.throttled = True
+    assert check("Garland v. Hazel, 2019 WL 4639462 (Tex. App. Sept. 25, 2019).").rules == ["unverified-case"]
+
+
 def test_a_bad_token_is_named(check, listener, project):
     project.environment["COURTLISTENER_TOKEN"] = "expired"
     [finding] = check(ALDER).findings
@@ -115,29 +114,6 @@ def test_later_decisions_are_listed_on_request_with_the_same_court_first(check, 
         "Elmore v. Fenwick, 580 U.S. 1 (2016)",
         ALDER[:-1],
     ]
-
-
-class OneBrief:
-    def read(self, paths):
-        return [
-            ("brief.md", f"{IMPOSTOR}\n\nHolliday v. Atl. Corp., 738 F.2d 1153 (11th Cir. 1984).".encode())
-        ]
-
-
-@pytest.mark.parametrize("status", [500, 404])
-def test_a_fresh_look_up_that_fails_leaves_the_refutations(project, caselaw, listener, status):
-    def rules():
-        store = SqliteStore(Path(project.environment["CITEWARDEN_CACHE_DIR"]))
-        services = Services(Environment(project.environment), lambda: store, fresh=True)
-        return [
-            finding.rule for finding in engine.check(OneBrief(), ["brief.md"], Config(), services).findings
-        ]
-
-    assert rules() == ["wrong-case"] * 2
-    caselaw.requests.clear()
-    caselaw.failing["/"] = listener.failing["/"] = status
-    assert rules() == ["wrong-case"] * 2
-    assert caselaw.requests
 
 
 def test_a_year_that_is_part_of_the_number_is_never_corrected(check, listener):

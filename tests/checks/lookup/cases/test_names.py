@@ -35,6 +35,8 @@ SAME = [
     ("B. & O. R. Co. v. Goodman", "Baltimore & Ohio Railroad Co. v. Goodman"),
     ("Alder v. Doe", "ANN W. ALDER AND BRUCE BIRCH v. JOHN DOE I et al."),
     ("In re D.B", "In re D. B., a Minor"),
+    ("Facter v. Facter", "In re Marriage of Facter"),
+    ("Bank v. Alder (In re Alder)", "In re Alder"),
     ("Twombly", "Bell Atlantic Corp. v. Twombly"),
 ]
 DIFFERENT = [
@@ -55,6 +57,7 @@ DIFFERENT = [
     ("United States v. Chris W. Beggerly", "United States v. Wiesenfeld Warehouse Co."),
     ("Lachance, Acting Director v. Erickson", "Eichenlaub v. Shaughnessy, Acting Director"),
     ("In re B.W.", "In re C.P."),
+    ("Gen. Elec. Co. v. Joiner", "GREEN et al. v. MANSOUR"),
 ]
 
 
@@ -77,6 +80,8 @@ def test_shared_generic_words_are_no_match(cited, caption):
     [
         ("Ashcroft v. Jones", "Ashcroft v. Iqbal"),
         ("Mapp v. Texas", "Mapp v. Ohio"),
+        ("Brown v. Birch Stores, Inc.", "In re Marriage of Brown"),
+        ("United States v. Brown", "Estate of Brown"),
         ("United States v. Hill", "United States v. Hall"),
         ("United States v. James", "United States v. James Buchanan"),
     ],
@@ -148,6 +153,10 @@ def test_any_text_can_be_compared():
         ("Ind.", "Ill.", True),
         ("La. App. 1 Cir.", "La. Ct. App.", False),
         ("1st Dept", "N.Y. App. Div.", False),
+        ("5th Cir. Unit B", "11th Cir.", True),
+        ("Fed. Cir.", "D.C. Cir.", True),
+        ("Nev.", "D. Nev.", True),
+        ("SC", "D.S.C.", False),
         ("2d Cir.", "", False),
     ],
 )

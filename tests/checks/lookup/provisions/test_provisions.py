@@ -23,6 +23,7 @@ def check(project, text):
         "17 C.F.R. § 240.10b–5",
         "29 C.F.R. pt. 1601",
         "29 C.F.R. §§ 1601.20-1601.21",
+        "29 C.F.R. §§ 1601.20-21",
         "26 C.F.R. § 1.401(k)-1(a)",
     ],
 )
@@ -39,6 +40,8 @@ def test_a_current_regulation_verifies(project, ecfr, cited):
         ("29 C.F.R. §§ 1601.20, 1601.99", "warning"),
         ("17 C.F.R. § 240.10b-55", "warning"),
         ("29 C.F.R. pt. 9999", "warning"),
+        ("29 C.F.R. § 1601.20-99", "warning"),
+        ("35 C.F.R. § 1.1", "warning"),  # a reserved title
         ("29 C.F.R. § 1601.99 (1985)", "notice"),
     ],
 )
