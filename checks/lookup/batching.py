@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Hashable, Mapping, Sequence
-from typing import Generic, TypeVar
+from typing import TypeVar
 
 from checks.lookup.session import Session
 
@@ -12,33 +12,28 @@ V = TypeVar("V")
 _GATHERING_SECONDS = 0.02
 
 
-class _Batch(Generic[K]):
-    def __init__(self) -> None:
-        self.keys: dict[K, None] = {}
-        self.sent = False
-
-
 async def batched(
     session: Session,
     name: str,
     key: K,
     fetch: Callable[[Sequence[K]], Awaitable[Mapping[K, V]]],
-    size: int,
+    size: int | None = None,
 ) -> V | None:
-    """The answer for one key; None if `fetch` left it out. What `fetch` raises reaches every asker."""
+    """The answer for one key; None if `fetch` left it out. What `fetch` raises reaches every asker.
 
-    async def no_batches() -> list[_Batch[K]]:
-        return []
-
-    batches = await session.once(("batches", name), no_batches)
-    if not batches or batches[-1].sent or len(batches[-1].keys) >= size:
-        batches.append(_Batch())
-    batch = batches[-1]
-    batch.keys[key] = None
+    A batch with a `size` waits a moment to fill. One without takes the look-ups that are ready now.
+    """
+    batches = session.open_batches
+    turn, keys = batch = batches.setdefault(name, (object(), {}))
+    keys[key] = None
+    if len(keys) == size:
+        del batches[name]
 
     async def send() -> Mapping[K, V]:
-        await asyncio.sleep(_GATHERING_SECONDS)
-        batch.sent = True
-        return await fetch(list(batch.keys))
+        if size:
+            await asyncio.sleep(_GATHERING_SECONDS)
+        if batches.get(name) is batch:
+            del batches[name]
+        return await fetch(list(keys))
 
-    return (await session.once(batch, send)).get(key)
+    return (await session.once(turn, send)).get(key)

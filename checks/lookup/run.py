@@ -13,10 +13,21 @@ from checks.services import Services
 
 def answer(requests: Sequence[Request], config: Config, services: Services) -> Answers:
     commits = {id(request.place.files): request.place.files for request in requests}
-    return asyncio.run(_answer(requests, Session(config, services, list(commits.values()))))
+    session = Session(config, services, list(commits.values()))
+    outcomes: list[object] = []
+    asyncio.run(_look_up_all(requests, session, outcomes))
+    answers = Answers([], [], list(session.notes))
+    for index, outcome in enumerate(outcomes):
+        if isinstance(outcome, OutOfTime | asyncio.CancelledError):
+            answers.unattempted.append(index)
+        elif isinstance(outcome, BaseException):
+            raise outcome
+        answers.evidence.append(outcome if isinstance(outcome, Evidence) else None)
+    return answers
 
 
-async def _answer(requests: Sequence[Request], session: Session) -> Answers:
+async def _look_up_all(requests: Sequence[Request], session: Session, outcomes: list[object]) -> None:
+    """Fills `outcomes`. A result is not returned, because `asyncio.run` would spend long on its `repr`."""
     done = 0
 
     async def look_up(request: Request) -> Evidence | None:
@@ -34,14 +45,5 @@ async def _answer(requests: Sequence[Request], session: Session) -> Answers:
     finally:  # an interrupted run gives its slots back too
         for task in tasks:
             task.cancel()
-        outcomes = await asyncio.gather(*tasks, return_exceptions=True)
+        outcomes += await asyncio.gather(*tasks, return_exceptions=True)
         await session.close()
-
-    answers = Answers([], [], list(session.notes))
-    for index, outcome in enumerate(outcomes):
-        if isinstance(outcome, OutOfTime | asyncio.CancelledError):
-            answers.unattempted.append(index)
-        elif isinstance(outcome, BaseException):
-            raise outcome
-        answers.evidence.append(outcome if isinstance(outcome, Evidence) else None)
-    return answers

@@ -3,7 +3,7 @@
 import asyncio
 import json
 import time
-from collections.abc import Awaitable, Callable, Hashable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Hashable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -14,7 +14,6 @@ from checks.services import Services, Store
 if TYPE_CHECKING:
     from checks.lookup.http.client import Http
 
-K = TypeVar("K", bound=Hashable)
 T = TypeVar("T")
 
 _BREATH_SECONDS = 0.25
@@ -39,7 +38,7 @@ class Session:
         self._breathing = asyncio.Lock()
         self._next_breath = 0.0
         self.notes: dict[str, None] = {}
-        self._gathering: dict[Hashable, tuple[object, dict[Any, None]]] = {}
+        self.open_batches: dict[str, Any] = {}  # those of `batching` that can take more keys
         self._tasks: dict[Hashable, asyncio.Future[Any]] = {}
 
     @cached_property
@@ -74,18 +73,6 @@ class Session:
         task = self._tasks[key]
         value: T = task.result() if task.done() else await asyncio.shield(task)
         return value
-
-    async def together(
-        self, name: Hashable, key: K, compute: Callable[[Sequence[K]], Awaitable[Mapping[K, T]]]
-    ) -> T | None:
-        """The answer for one key, computed with those of every look-up that is ready to ask now."""
-        turn, keys = self._gathering.setdefault(name, (object(), {}))
-        keys[key] = None
-
-        async def compute_all() -> Mapping[K, T]:
-            return await compute(list(self._gathering.pop(name)[1]))
-
-        return (await self.once(turn, compute_all)).get(key)
 
     async def remember(
         self,

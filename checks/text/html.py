@@ -1,8 +1,8 @@
 """The text that a reader sees in HTML or Markdown: all of it, with no guess at the main content."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
 
 from selectolax.lexbor import LexborHTMLParser
 
@@ -11,6 +11,13 @@ from checks.text.wording import shorten
 
 # Parsing is quadratic in the depth of nesting, which a page chooses.
 _MOST_ELEMENTS = 80_000
+_DEEPEST = 2000
+_TAG = re.compile(r"<(/?)([A-Za-z][\w-]{0,40})")
+# These hold nothing, or close by themselves.
+_FLAT = frozenset(
+    "a area base br circle col embed hr img input li line link meta option p param path polygon "  # noqa: SIM905
+    "polyline rect source stop td th tr track use wbr".split()
+)
 _BLOCK, _CELL, _LINE, _HEADING = "\1\2\3\4"
 _BLOCKS = (
     "address,article,aside,blockquote,button,caption,center,dd,details,dialog,div,dl,dt,fieldset,figcaption,"
@@ -22,6 +29,7 @@ _SIGNS = {
     "script": "script[src],script:not([type]),script[type*=javascript],script[type=module]",
     "empty app": "#root:empty,#app:empty,#__next:empty,#__nuxt:empty,#___gatsby:empty,"
     "app-root,react-app,main:empty",
+    "empty box": "div[id]:empty",
     "password": "input[type=password]",
     "forwarding": "meta[http-equiv=refresh i][content*=url i]",
     "paper": "meta[name=citation_title],meta[name=citation_doi]",
@@ -35,10 +43,10 @@ _FRONT_MATTER = re.compile(r"---\n(?=\w+:)(.{0,5000}?)\n---\n", re.S)
 def html_content(html: str | bytes) -> Content:
     """Bytes are read in the encoding that they declare."""
     signs = []
-    if len(html) > 3 * _MOST_ELEMENTS:
-        tags = re.finditer(r"<[A-Za-z]", html if isinstance(html, str) else html.decode("latin-1"))
-        if beyond := next(islice(tags, _MOST_ELEMENTS, None), None):
-            html, signs = html[: beyond.start()], ["cut"]
+    if len(html) > 10 * _DEEPEST and (
+        end := _limit(html if isinstance(html, str) else html.decode("latin-1"))
+    ):
+        html, signs = html[:end], ["cut"]
     tree = LexborHTMLParser(html, encoding=True)
     if tree.css_first(",".join(_SIGNS.values())):
         signs += [sign for sign, selector in _SIGNS.items() if tree.css_first(selector)]
@@ -63,8 +71,27 @@ def markdown_content(markdown: str) -> Content:
     extensions |= options.ENABLE_TASKLISTS | options.ENABLE_GFM | options.ENABLE_HEADING_ATTRIBUTES
     content = html_content(pyromark.html("\n".join(_without_components(body)), options=extensions))
     return content._replace(
-        title=title[1].strip(" \"'") if title else content.title, signs=(), markup=markdown
+        title=title[1].strip(" \"'") if title else content.title,
+        signs=["cut"] * ("cut" in content.signs),
+        markup=markdown,
     )
+
+
+def _limit(html: str) -> int | None:
+    """Where a page passes the most elements, or the deepest nesting, that we parse."""
+    if html.count("<") < 2 * _DEEPEST:
+        return None
+    unclosed: Counter[str] = Counter()
+    elements = depth = 0
+    for tag in _TAG.finditer(html):
+        closes, name = tag[1], tag[2].lower()
+        elements += not closes
+        if name not in _FLAT and (unclosed[name] or not closes):
+            unclosed[name] += (step := -1 if closes else 1)
+            depth += step
+        if elements > _MOST_ELEMENTS or depth > _DEEPEST:
+            return tag.start()
+    return None
 
 
 def _without_components(markdown: str) -> Iterator[str]:

@@ -48,7 +48,7 @@ class Reading:
             matches = tuple(match for match in matches if match.verdict not in REFUTING)
             status, summary = Status.UNVERIFIED, f"Could not check the quotation: {cause}."
         other_title = self._other_title(citation)
-        if other_title:
+        if other_title and all(match.verdict in REFUTING for match in matches):
             status, summary = Status.UNVERIFIED, f"Read {name}, which seems to be another source."
         section_missing = citation.section is not None and self._lacks_section(citation.section.value)
         return PageEvidence(

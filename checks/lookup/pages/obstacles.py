@@ -32,8 +32,11 @@ _WALLS = {
     r"|^(?:page )?not found(?:$| [-|–·])",
 }
 _PAYWALL = r"subscribe (?:now )?to (?:continue|keep|read|unlock)|already a subscriber|members?-only story"
-_WALL_LENGTH = 1200  # characters: a longer page has content of its own, whatever its banners say
+_WALL_LENGTH = 3000  # characters: a longer page has content of its own, whatever its banners say
+_BANNER_LENGTH = 600
 _SHELL_LENGTH = 120
+_SENTENCE = r"(?:\w\W{0,2} [^\s.]*){3}\w[.!?]"
+_WAITING = r"loading|wait|redirect|browser|javascript"
 _PARTIAL = {
     "cut": "only the first part of it is within the size limit",
     "scanned": "some of its pages are scans with no text",
@@ -83,16 +86,23 @@ def wall(url: str, reply: Reply, content: Content) -> str | None:
     if content.extracted or content.markup or length > _WALL_LENGTH:
         return None
     # A short article may have a banner too, so a wall must be in the title, or nearly all that the page says.
-    texts = [content.title, content.text] if length < _WALL_LENGTH / 2 else [content.title]
+    texts = [content.title, content.text] if length < _BANNER_LENGTH else [content.title]
     for name, pattern in _WALLS.items():
         if any(re.search(pattern, text.lower()) for text in texts):
             return f"the page is {name}"
     if "password" in content.signs:
         return "the page is a login wall"
-    needs_scripts = "script" in content.signs and (length < _SHELL_LENGTH or "empty app" in content.signs)
-    if needs_scripts or "forwarding" in content.signs:
+    if "forwarding" in content.signs or ("script" in content.signs and _is_hollow(content)):
         return "the page is a shell that needs a browser"
     return None if length else "the page has no text"
+
+
+def _is_hollow(content: Content) -> bool:
+    """Whether a page with scripts leaves its content to them. One sentence of its own is content."""
+    if len(content.text) >= _SHELL_LENGTH:
+        return "empty app" in content.signs
+    says_something = re.search(_SENTENCE, content.text) and not re.search(_WAITING, content.text, re.I)
+    return not says_something or not {"empty app", "empty box"}.isdisjoint(content.signs)
 
 
 def why_partial(content: Content) -> str | None:

@@ -6,6 +6,7 @@ from posixpath import dirname, splitext
 
 from checks.files import Files
 from checks.locators import local_addresses, mapped_path, repository_paths
+from checks.lookup.batching import batched
 from checks.lookup.pages import web, web_address
 from checks.lookup.pages.comparing import Reading, with_drift
 from checks.lookup.pages.content import content_hash, read_content
@@ -23,8 +24,8 @@ Wanted = tuple[Citation, tuple[str, ...]]  # with the paths that it may mean, th
 async def look_up(citation: Citation, place: Place, session: Session) -> PageEvidence | None:
     paths = tuple(repository_paths(citation, place.path, session.config))
     files = place.files
-    evidence = await session.together(
-        f"files {id(files)}", (citation, paths), lambda wanted: _read(wanted, files, session)
+    evidence = await batched(
+        session, f"files {id(files)}", (citation, paths), lambda wanted: _read(wanted, files, session)
     )
     if evidence:
         public = [url for url in local_addresses(citation) if is_web_address(url)]
@@ -99,7 +100,7 @@ async def _present(paths: Sequence[str], files: Files, session: Session) -> str 
         there = {path for path, _ in files.read(list({path for group in groups for path in group}))}
         return {group: next(filter(there.__contains__, group), None) for group in groups}
 
-    return await session.together(f"present {id(files)}", tuple(paths), first_of_each)
+    return await batched(session, f"present {id(files)}", tuple(paths), first_of_each)
 
 
 async def _folders(files: Files) -> set[str]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import date
 from typing import TYPE_CHECKING
 
+from checks.lookup.batching import batched
 from checks.lookup.http.guard import is_kept_private
 from checks.lookup.pages import web_address
 from checks.lookup.pages.fetching import KEPT_SECONDS, Outcome, Page, cache_key, fetch_page, kept_page
@@ -33,8 +34,8 @@ async def look_up(citation: Citation, place: Place, session: Session) -> PageEvi
     if is_kept_private(url, session.config):
         evidence = _unchecked((citation, address), "the settings list it under [sources] private")
         return replace(evidence, reportable=False)
-    return await session.together(
-        f"page {url}", (citation, address), lambda cited: _visit(url, cited, session)
+    return await batched(
+        session, f"page {url}", (citation, address), lambda cited: _visit(url, cited, session)
     )
 
 
@@ -80,7 +81,9 @@ def _evidence(cited: Cited, page: Page, reading: "Reading | None", session: Sess
             return _unchecked(
                 cited, "the quotation is not on the paper's page, which may hold only its abstract"
             )
-        if page.outcome is Outcome.READ or exact:
+        # What looks like a wall is the cited page after all, if it has the passage.
+        nearly = any(match.verdict is QuoteVerdict.ALTERED for match in evidence.quotes)
+        if page.outcome is Outcome.READ or exact or nearly:
             return _with_move(evidence, page)
     if page.outcome is not Outcome.READ:
         # A publisher that turns robots away says nothing about a paper, for which the registries answer.

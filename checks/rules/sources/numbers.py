@@ -11,46 +11,56 @@ from checks.model.findings import Problem, Severity
 from checks.model.quiz import QuizCitation, Slot
 from checks.model.spans import Span
 from checks.rules.registry import Context, rule
+from checks.text.numerals import NUMBER_WORDS
 from checks.text.wording import quoted
 from checks.text.words import STOP_WORDS, content_words
 
 _QUANTITY = re.compile(
-    r"(?<![\w.,:/–-])(?P<currency>[$€£]?)(?P<number>\d{1,3}(?:,\d{3}){1,5}|\d{1,15})(?P<fraction>\.\d{1,9})?"
-    r"(?![.,:/–-]?\d)(?:[ \xa0-]?(?P<unit>%|per ?cent\b|[A-Za-z]{1,30}\b))?"
-)
-_INEXACT = re.compile(
-    r"(?:\b(?:about|around|roughly|approximately|nearly|almost|some|over|under|than|least|estimated|to|and|or"
-    r"|between|from|within|not)\s|[~≈<>≤≥]\s?)\Z",
+    r"(?<![\w.,:/–-])(?P<figure>(?P<currency>[$€£]?)(?P<number>(?:\d{1,3}(?:,\d{3}){1,5}|\d{1,15})(?:\.\d{1,9})?)"
+    rf"|(?P<spelled>{'|'.join(NUMBER_WORDS)})\b)"
+    r"(?![.,:/–-]?\d)(?:[ \xa0-]?(?P<unit>%|per ?cent\b|[a-z]{1,30}\b)(?= ?(?P<next>[a-z]{0,30})))?",
     re.I,
 )
-_NOT_UNITS = STOP_WORDS | {
-    "st",
-    "nd",
-    "rd",
-    "th",
-    "s",
-    "when",
-    "after",
-    "before",
-    "while",
-    "per",
-    "he",
-    "she",
-}
+_BOUND = re.compile(
+    r"(?:\b(?:over|under|than|least|and|or|between|from|within|not|\d\S{0,9} (?:\w+ )?to)\s|[<>≤≥]\s?)\Z",
+    re.I,
+)
+_ROUGHLY = re.compile(
+    r"(?:\b(?:about|around|roughly|approximately|nearly|almost|some|estimated)\s|[~≈]\s?)\Z", re.I
+)
+_NOT_UNITS = STOP_WORDS | set("st nd rd th s when after before while per he she".split())  # noqa: SIM905
 _ASKING = {"what", "how", "many", "much", "long", "does", "do", "answer"}
 _MOST_NUMBERS = 20
 _SUBJECT_WORDS = 6
-_FEWEST_WORDS = 3
-_SAME_SUBJECT = 0.6  # the share of those words that the source's sentence must have
+_FEWEST_WORDS = 2
+# The share of a number's subject that the source's sentence must have. Less will do where the passages
+# offer only one figure of that kind, and never ours.
+_SAME_SUBJECT, _LIKE_SUBJECT = 0.6, 0.3
 _STEM = 5
+_YEAR = "a year"
 
 
 class _Quantity(NamedTuple):
     value: Decimal
-    unit: str
+    unit: str  # "" for a bare number, such as a port or a version
+    next_word: str  # the unit proper, in "12 adult patients"
+    label: str  # the stem of the last word of substance before it
     written: str
-    exact: bool
+    is_bound: bool  # or one end of a range: other figures are compatible with it
+    is_rough: bool
+    sentence: str
     offset: int
+
+    def measures_as(self, other: "_Quantity") -> bool:
+        if self.unit == other.unit and self.unit not in ("", _YEAR):
+            return True
+        same_kind = self.unit == other.unit or self.unit == other.next_word != ""
+        return same_kind and self.label == other.label != ""
+
+    def is_borne_out_by(self, equal: "_Quantity", shortfall: float) -> bool:
+        """`shortfall` is the share of the subject that its sentence has less than the closest one."""
+        same_thing = shortfall <= _LIKE_SUBJECT or self.next_word == equal.next_word != ""
+        return not shortfall or (self.unit == equal.unit and same_thing)
 
 
 @rule("number-mismatch", Severity.WARNING)
@@ -60,7 +70,8 @@ def number_mismatch(evidence: Evidence, context: Context) -> Iterator[Problem]:
     Why: A paraphrase needs no quotation marks, but it still has to get the figures right.
 
     It is reported when a sentence of the source says much the same as yours, with another number of the
-    same unit, and no passage on that subject has your number. Rounded figures and ranges are left alone.
+    same kind, and no passage on that subject has your number. Rounded figures, bounds and ranges are left
+    alone, and "about" allows a quarter either way.
 
     Bad (notes.md):
         Audit logs are retained for 90 days [1].
@@ -83,68 +94,80 @@ def number_mismatch(evidence: Evidence, context: Context) -> Iterator[Problem]:
     ):
         return
     for claim, passages in evidence.support:
-        for ours, theirs, passage in _contradictions(claim, passages):
+        for ours, theirs in _contradictions(claim, passages):
             message = (
                 f"The source says {quoted(theirs.written)} where this says {quoted(ours.written)}: "
-                f"{quoted(passage, 300)} Correct the number, or cite the source that has it."
+                f"{quoted(theirs.sentence, 300)} Correct the number, or cite the source that has it."
             )
             span = _place(ours.written, claim.span, context.document.text)
             yield Problem(span, message, link=evidence.link, key=f"{ours.written} for {theirs.written}")
 
 
-def _contradictions(claim: Claim, passages: Sequence[str]) -> Iterator[tuple[_Quantity, _Quantity, str]]:
+def _contradictions(claim: Claim, passages: Sequence[str]) -> Iterator[tuple[_Quantity, _Quantity]]:
+    if not re.search(r"\d", claim.text):
+        return
     quoted_values = {found.value for quotation in claim.quotations for found in _quantities(quotation.value)}
-    stated = [found for found in _quantities(claim.text) if found.unit and found.value not in quoted_values]
-    for ours in [found for found in stated if found.exact][:_MOST_NUMBERS]:
-        if len(subject := _subject(ours, claim.text)) < _FEWEST_WORDS:
+    stated = [found for found in _quantities(claim.text) if found.value not in quoted_values]
+    values = {found.value for found in stated}
+    given = [found for passage in passages for found in _quantities(passage)]
+    for ours in [found for found in stated if not found.is_bound and not found.written[0].isalpha()][
+        :_MOST_NUMBERS
+    ]:
+        subject = _subject(ours)
+        shared = {passage: len(subject.intersection(_stems(passage))) for passage in passages}
+        best = max(shared.values(), default=0)
+        rivals = [found for found in given if ours.measures_as(found)]
+        agreeing = [found for found in given if _rounds_to(found, ours)]
+        unrivalled = not agreeing and len({found.value for found in rivals}) == 1
+        if best < max(_FEWEST_WORDS, len(subject) * (_LIKE_SUBJECT if unrivalled else _SAME_SUBJECT)):
             continue
-        shares = {passage: len(subject & set(_stems(passage))) / len(subject) for passage in passages}
-        if (best := max(shares.values(), default=0)) < _SAME_SUBJECT:
-            continue
-        agrees = any(
-            _rounds_to(found.value, ours.value) and (found.unit == ours.unit or share == best)
-            for text, share in shares.items()
-            if share >= best - 0.3
-            for found in _quantities(text)
-        )
-        passage = max(shares, key=shares.__getitem__)
-        rivals = [found for found in _quantities(passage) if found.unit == ours.unit and found.exact]
-        rivals = [rival for rival in rivals if all(rival.value != other.value for other in stated)]
-        if rivals and not agrees:
-            yield ours, rivals[0], passage
+        if not any(
+            ours.is_borne_out_by(found, (best - shared[found.sentence]) / len(subject)) for found in agreeing
+        ):
+            closest = (found for found in rivals if shared[found.sentence] == best and not found.is_bound)
+            if theirs := next((found for found in closest if found.value not in values), None):
+                yield ours, theirs
 
 
-def _subject(quantity: _Quantity, sentence: str) -> set[str]:
+def _subject(quantity: _Quantity) -> set[str]:
     """The words nearest a number, which say what it counts."""
-    before, after = _stems(sentence[: quantity.offset]), _stems(sentence[quantity.offset :])
+    sentence, offset = quantity.sentence, quantity.offset
+    before, after = _stems(sentence[:offset]), _stems(sentence[offset:])
     following = after[: max(_SUBJECT_WORDS // 2, _SUBJECT_WORDS - len(before))]
     return {*before[len(following) - _SUBJECT_WORDS :], *following}
 
 
 def _quantities(text: str) -> Iterator[_Quantity]:
     for found in _QUANTITY.finditer(text):
-        word = (found["unit"] or "").lower()
-        is_unit = word not in _NOT_UNITS and (not found["currency"] or word.endswith("illion"))
-        unit = found["currency"] + (re.sub(r"per ?cent", "%", word).removesuffix("s") if is_unit else "")
-        written = (
-            found[0] if is_unit else text[found.start() : max(found.end("number"), found.end("fraction"))]
-        )
-        exact = not _INEXACT.search(text[max(0, found.start() - 20) : found.start()].replace("up to ", ""))
-        is_year = not found["currency"] and re.fullmatch(r"(?:1[6-9]|20)\d\d", found["number"])
-        value = Decimal(found["number"].replace(",", "") + (found["fraction"] or ""))
+        word, currency = (found["unit"] or "").lower(), found["currency"] or ""
+        if found["spelled"] and (word in NUMBER_WORDS or re.fullmatch(r"one|hundred|thousand|.illion", word)):
+            continue
+        number = found["number"] or NUMBER_WORDS.get(found["spelled"].lower(), "0")
+        is_year = re.fullmatch(r"(?:1[6-9]|20)\d\d", found["figure"]) and not word.endswith(("s", "%"))
+        has_unit = word not in _NOT_UNITS and not is_year and (not currency or word.endswith("illion"))
+        unit = re.sub(r"per ?cent", "%", word).removesuffix("s") if has_unit else ""
+        following = (found["next"] or "").lower()
+        before = text[max(0, found.start() - 40) : found.start()]
         yield _Quantity(
-            value,
-            "" if is_year and unit[:1] != "%" and not word.endswith("s") else unit,
-            written,
-            exact,
-            found.start(),
+            value=Decimal(number.replace(",", "")),
+            unit=_YEAR if is_year else currency + unit,
+            next_word=following.removesuffix("s") if has_unit and following not in _NOT_UNITS else "",
+            label="".join(_stems(before)[-1:]),
+            written=found[0] if has_unit else found["figure"],
+            is_bound=bool(_BOUND.search(before)),
+            is_rough=bool(_ROUGHLY.search(before)),
+            sentence=text,
+            offset=found.start(),
         )
 
 
-def _rounds_to(precise: Decimal, stated: Decimal) -> bool:
+def _rounds_to(precise: _Quantity, stated: _Quantity) -> bool:
     """Whether the stated figure is the precise one, with fewer digits: 4.96 as 5, or 1,230 as 1,200."""
-    step = Decimal(1).scaleb(int(stated.normalize().as_tuple().exponent))
-    return precise == stated or abs(precise - stated) <= min(step / 2, stated / 20)
+    step = Decimal(1).scaleb(int(stated.value.normalize().as_tuple().exponent))
+    slack = 0 if stated.unit in ("", _YEAR) else min(step / 2, stated.value / 20)
+    if precise.is_rough or stated.is_rough:
+        slack = stated.value / 4
+    return abs(precise.value - stated.value) <= slack
 
 
 def _stems(text: str) -> list[str]:

@@ -144,7 +144,7 @@ class _Matcher(NamedTuple):
         """Every piece is in the source. What remains is how they were put together."""
         source, pieces = self.source, [one.piece for one in found]
         ordered = joints.in_order(pieces, source)
-        places = ordered or [piece.places[0] for piece in pieces]
+        places = ordered or joints.in_any_order(pieces)
         spliced = ordered is None
         leading, trailing = marks.open_ends(text)
         hidden = joints.negation_before(places[0], source) if leading else None
@@ -182,7 +182,7 @@ class _Matcher(NamedTuple):
             close = best.piece.places and best.agreeing >= max(3, _WORTH_SHOWING * best.piece.quoted.size)
             return self._result(QuoteVerdict.NOT_FOUND, best.piece.places[:1] if close else [])
         ordered = joints.in_order(pieces, self.source)
-        match = self._result(QuoteVerdict.ALTERED, ordered or [piece.places[0] for piece in pieces])
+        match = self._result(QuoteVerdict.ALTERED, ordered or joints.in_any_order(pieces))
         differences = tuple(
             Difference(one.piece.quotation.written(quoted), self.source.written(source))
             for one in found

@@ -4,6 +4,7 @@ import re
 
 from rapidfuzz.distance import Levenshtein
 
+from checks.text.numerals import NUMBER_WORDS
 from checks.text.quotations.alignment import Change
 from checks.text.quotations.words import Run, Words
 from checks.text.scanning import shape
@@ -27,13 +28,15 @@ _CITATION_WORDS = re.compile(r"[a-z]|vs|at|see|also|cf|id|ibid|supra|ante|post|p
 
 def is_allowed(change: Change, quotation: Words, source: Words, *, ocr: bool, cleaned_up: bool) -> bool:
     quoted, original = change
-    if source.reads_as(original, quotation, quoted) or _is_bracketed(change, quotation, source):
+    if source.reads_as(original, quotation, quoted) or _is_bracketed(change, quotation, source, ocr):
         return True
     if not quoted.size:
         return _is_mark(original, source, ocr) or (cleaned_up and is_citation(original, source))
     if not original.size and "\n\n" in source.gap(original.start):  # a list's numbers are not in its text
         return _LIST_NUMBER.fullmatch(quotation.around(quoted)) is not None
-    return ocr and _is_slip(change, quotation, source)
+    return ocr and (
+        _is_slip(change, quotation, source) or _is_slip_beside_brackets(change, quotation, source)
+    )
 
 
 def is_citation(run: Run, source: Words) -> bool:
@@ -58,7 +61,7 @@ def _is_mark(run: Run, source: Words, ocr: bool) -> bool:
     return not Words(text).keys
 
 
-def _is_bracketed(change: Change, quotation: Words, source: Words) -> bool:
+def _is_bracketed(change: Change, quotation: Words, source: Words, ocr: bool) -> bool:
     """Brackets disclose an edit, but may not turn a statement round or swap a number."""
     quoted, original = change
     if "[" not in quotation.text:
@@ -76,7 +79,8 @@ def _is_bracketed(change: Change, quotation: Words, source: Words) -> bool:
         first, last = quotation.starts[index], quotation.ends[index]
         if not any(found.start() < first < found.end() for found in brackets):
             touches = any(last == found.start() or first == found.end() for found in brackets)
-            if not touches or quotation.keys[index][:4] not in source.joined(original):
+            stem, replaced = quotation.keys[index][:4], source.joined(original)
+            if not touches or not (stem in replaced or (ocr and shape(stem) in shape(replaced))):
                 return False
             stems += 1
     whole = sum(not _is_inside_word(quotation.text, found) for found in brackets)
@@ -100,7 +104,21 @@ def _is_inside_word(text: str, bracket: re.Match[str]) -> bool:
 
 
 def _numbers(words: Words, run: Run) -> set[str]:
-    return {key for key in words.keys[run.start : run.end] if key[-1].isdigit()}
+    keys = (NUMBER_WORDS.get(key, key) for key in words.keys[run.start : run.end])
+    return {key for key in keys if key[-1].isdigit()}
+
+
+def _is_slip_beside_brackets(change: Change, quotation: Words, source: Words) -> bool:
+    if min(run.size for run in change) < 2:
+        return False
+    first = Change(*(Run(start, start + 1) for start, _ in change))
+    after_first = Change(*(Run(start + 1, end) for start, end in change))
+    last = Change(*(Run(end - 1, end) for _, end in change))
+    before_last = Change(*(Run(start, end - 1) for start, end in change))
+    return any(
+        _is_slip(word, quotation, source) and _is_bracketed(rest, quotation, source, True)
+        for word, rest in ((first, after_first), (last, before_last))
+    )
 
 
 def _is_slip(change: Change, quotation: Words, source: Words) -> bool:

@@ -67,11 +67,16 @@ def is_splice(quoted_gap: str, before: Run, after: Run, source: Words) -> bool:
     """Whether a silent cut falls between sentences or rows. Inside one, it is an alteration."""
     if not _QUOTED_CUT.search(quoted_gap):
         return all(_SENTENCE_END.search(source.gap(edge)) for edge in (before.end, after.start))
+    if "\n" not in quoted_gap and all(
+        "|" in gap and "\n" not in gap for gap in (quoted_gap, source.gap(after.start))
+    ):
+        return False  # one row's cell under another's name
     if after.start < before.end:
+        return after.end <= before.start and min(before.size, after.size) > 1
+    start, end = source.starts[before.end - 1], source.ends[after.start]
+    if end - start > _LONGEST_SENTENCE or "\n\n" in source.text[start:end]:
         return True
-    return (
-        _SENTENCE_END.search(source.text, source.ends[before.end - 1], source.starts[after.start]) is not None
-    )
+    return len(list(sentences(source.text, Span(start, end)))) > 1
 
 
 def turns_page(before: Run, after: Run, source: Words) -> bool:
@@ -107,8 +112,19 @@ def in_order(pieces: Sequence[Piece], source: Words) -> list[Run] | None:
     return min(chains, key=cost, default=None)
 
 
+def in_any_order(pieces: Sequence[Piece]) -> list[Run]:
+    """A place for each piece, nearest the rarest one."""
+    anchor = min((piece.places for piece in pieces), key=len)[0]
+    return [min(piece.places, key=lambda place: abs(_distance(anchor, place))) for piece in pieces]
+
+
 def is_far_fetched(before: Run, after: Run) -> bool:
-    return min(before.size, after.size) <= _SHORT and not 0 <= after.start - before.end <= _NEAR
+    return min(before.size, after.size) <= _SHORT and not 0 <= _distance(before, after) <= _NEAR
+
+
+def _distance(one: Run, other: Run) -> int:
+    """Negative if they overlap."""
+    return max(other.start - one.end, one.start - other.end)
 
 
 def hidden_negation(before: Run, after: Run, source: Words) -> Run | None:

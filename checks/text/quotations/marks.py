@@ -17,7 +17,9 @@ _EDITORS_NOTE = re.compile(
 _MARKUP = re.compile(r"\]\(|</?[a-zA-Z][^<>]{0,200}>|&#?\w{2,8};|[*`\\]|^\s{0,3}(?:>|\+ |\d\d?\. )", re.M)
 # "<name>" is a placeholder, and "<not>" a word: neither may vanish as if it were markup.
 _NO_TAG = re.compile(
-    r"<(?!/?(?:a|b|br|code|del|em|i|kbd|li|mark|p|span|strong|su[bp]|tt|u)(?:\s\w+=|\s?/?>))", re.I
+    r"<(?!/?(?:[abipqsu]|abbr|blockquote|br|cite|code|del|div|em|h[1-6]|ins|kbd|li|mark|[ou]l|pre|samp|small"
+    r"|span|strong|su[bp]|t[dhrt]|var)(?:\s[\w-]+=|\s?/?>))",
+    re.I,
 )
 _EDGE_BRACKETS = re.compile(r"\A\W{0,9}?\[[^\[\]\d]{1,200}\](?=\s)|(?<=\s)\[[^\[\]\d]{1,200}\]\W{0,9}\Z")
 _MOST_BRACKETED = 0.7  # of a quotation's words

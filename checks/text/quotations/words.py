@@ -27,6 +27,7 @@ _SPELLED = str.maketrans(
 )
 _NEGATIONS = frozenset(
     "no not never none nor neither nothing nobody nowhere without cannot non unable unless except hardly "  # noqa: SIM905
+    "barely scarcely rarely seldom "
     "cant dont doesnt didnt wont wouldnt couldnt shouldnt mustnt neednt shant isnt arent wasnt werent "
     "hasnt havent hadnt aint nicht kein keine nie ne pas jamais nunca não 不".split()
 )

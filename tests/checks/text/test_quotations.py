@@ -50,7 +50,13 @@ def match(quotation, text=TEXT, extracted=False, **options):
         ("Deleted logs are not recoverable by support staff. Call run(...) to start.", "spliced"),
         ("Plan | Limit\nTeam | No limit at -3 degrees", "spliced"),
         ("Exports are encrypted at rest. Deleted logs are not recoverable by support staff.", "spliced"),
+        ("for 30 days ... Audit logs are retained", "spliced"),
+        ("Audit logs are retained for <small>30</small> <ins>days</ins>", "verified"),
         ("Audit logs are retained for 90 days", "altered"),
+        ("Audit logs are retained for [ninety] days", "altered"),
+        ("Audit logs are retained for [thirty] days", "verified"),
+        ("Exports are [rarely] encrypted at rest", "altered"),
+        ("Free | No limit at -3 degrees", "altered"),
         ("Deleted logs are recoverable by support staff", "altered"),
         ("Deleted logs are not recoverable by staff", "altered"),
         ("restore a non-blocking export after 15 hours", "altered"),
@@ -128,6 +134,39 @@ def test_words_picked_from_all_over_a_page_are_no_quotation():
 )
 def test_legal_quotations(quotation, verdict):
     assert match(quotation, OPINION, ocr=True, cleaned_up=True).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    "quotation", ["[o]ur more recent cases [had] undermined it", "undermined it by creat[e] a new incentive"]
+)
+def test_a_scanners_slip_beside_a_bracket(quotation):
+    text = "Our more recent eases have undermined it by ereating a new incentive."
+    assert match(quotation, text, ocr=True).verdict == "verified"
+    assert match(quotation, text).verdict == "altered"
+
+
+@pytest.mark.parametrize(
+    "quotation",
+    [
+        "It was made by Dr. Jones in the last year",
+        "Is the new version out? No (the tag shows that it is)",
+        "Use the first code for a soft block; block; use the second for a hard one",
+    ],
+)
+def test_a_change_beside_punctuation_is_no_splice(quotation):
+    text = (
+        "No. It was made by Dr. Smith and Mr. Jones in the last year."
+        " Is the new version out? (the tag shows that it is)"
+        "\n\nUse the first code for a soft block; use the second for a hard one."
+    )
+    assert match(quotation, text).verdict == "altered"
+
+
+@pytest.mark.parametrize("opening", ["<div>", "<dd><li>", "<table><tr><td>"])
+def test_a_page_is_cut_where_it_nests_too_deeply(opening):
+    content = html_content(f"<p>Before</p>{opening * 10_000}After")
+    assert (content.text, content.signs) == ("Before", ["cut"])
+    assert not html_content("<ul>" + "<li><div>Item</div>" * 10_000).signs
 
 
 def test_allowances_are_not_the_default():

@@ -46,6 +46,9 @@ def test_kinds_of_source(project, site, response):
         (Response("No", 404, {"cf-mitigated": "challenge"}), "bot challenge"),
         (page("Verify you are human.", "Just a moment..."), "bot challenge"),
         (page('<div id="root"></div><script src="app.js"></script>'), "shell"),
+        (page('<div id="mount"></div>The best way to keep your logs.<script>go()</script>'), "shell"),
+        (page("<p>Please wait while the app starts.<script>go()</script>"), "shell"),
+        (page("<p>We and our partners store data on your device." * 40, "Before you continue"), "consent"),
         (page('<form>Welcome back<input type="password"></form>'), "login wall"),
         (page("Before you continue, choose your cookies."), "consent"),
         (page("Sorry about that.", "Page not found"), "not found"),
@@ -78,6 +81,23 @@ def test_what_proves_nothing_is_could_not_check(project, site, response, cause):
     assert checked.rules == ["unverified-source"]
     assert cause in checked.findings[0]["message"]
     assert (checked.exit_code, checked.citations[0]["status"]) == (0, "unverified")
+
+
+@pytest.mark.parametrize("extra", ["", '<script src="stats.js"></script>'])
+def test_one_sentence_is_a_page(project, site, extra):
+    site.pages["/source"] = page(f"<p>{TRUE}.</p>{extra}")
+    checked = check(project, quiz(TRUE, FALSE, INVENTED, url=f"{site.url}/source"))
+    assert checked.rules == ["quote-altered", "quote-not-found"]
+
+
+def test_a_page_that_has_the_passage_is_no_wall(project, site):
+    site.pages["/source"] = page(f"<p>{TRUE}. You must log in to read them.</p>")
+    assert check(project, quiz(TRUE, FALSE, url=f"{site.url}/source")).rules == ["quote-altered"]
+
+
+def test_a_quotation_that_is_there_verifies_under_any_title(project, site):
+    checked = check(project, quiz(TRUE, url=f"{site.url}/retention", title="Benchmarking quantum annealers"))
+    assert (checked.rules, checked.citations[0]["status"]) == (["title-mismatch"], "verified")
 
 
 @pytest.mark.parametrize("status", [404, 410])
@@ -199,6 +219,25 @@ def test_a_change_looks_up_only_what_it_changes(project, site):
 )
 def test_numbers(project, site, sentence, rules):
     assert check(project, notes(f"{site.url}/retention", sentence)).rules == rules
+
+
+@pytest.mark.parametrize(
+    ("source", "paraphrase", "right", "wrong"),
+    [
+        ("The default timeout is 30 seconds.", "Requests time out after {} seconds by default", "30", "60"),
+        ("The default port is 8080.", "By default it listens on port {}", "8080", "8081"),
+        ("It requires Python 3.9 or later.", "The library requires Python {}", "3.9", "3.11"),
+        ("The project was founded in 2015.", "Two engineers had the project founded in {}", "2015", "2017"),
+        ("Backups are kept for thirty days.", "Backups are kept for {} days", "30", "90"),
+        ("The study enrolled 1,230 adult patients.", "The study enrolled {} patients", "1,200", "2,100"),
+        ("The plant lies 230 metres down.", "The plant is about {} metres down", "250", "630"),
+        ("Logs are kept 30 days. Backups are kept 90 days.", "Logs are kept {} days", "30", "90"),
+    ],
+)
+def test_numbers_in_paraphrases(project, site, source, paraphrase, right, wrong):
+    site.pages["/source"] = page(f"<p>Welcome to the guide. {source} Exports are encrypted at rest.</p>")
+    assert check(project, notes(f"{site.url}/source", paraphrase.format(right))).rules == []
+    assert check(project, notes(f"{site.url}/source", paraphrase.format(wrong))).rules == ["number-mismatch"]
 
 
 @pytest.mark.parametrize(

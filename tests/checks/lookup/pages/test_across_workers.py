@@ -1,0 +1,53 @@
+"""The App's workers share one cache and one limit for each host."""
+
+import threading
+import time
+
+import pytest
+
+from tests.deployment import Deployment
+from tests.pull_requests import QUICK, notes
+from tests.standins.web import RETENTION, Web
+
+
+@pytest.fixture(scope="module")
+def app():
+    with Deployment({**QUICK, **Web.environment, "CITEWARDEN_OFFLINE": "0"}, workers=3) as deployment:
+        yield deployment
+
+
+def citing(site, numbers):
+    return {"notes.md": notes(sources=[f"{site.url}/retention?page={number}" for number in numbers])}
+
+
+def test_a_second_push_fetches_only_the_citation_that_it_changes(app):
+    with Web({"/retention": RETENTION}) as site:
+        pull = app.github.create_repository(private=True).open_pull(citing(site, range(20)))
+        app.check_of(pull)
+        assert len(site.requests) == 20
+        pull.push(citing(site, [*range(19), 99]))
+        app.check_of(pull)
+        assert [request.target for request in site.requests[20:]] == ["/retention?page=99"]
+
+
+def test_a_host_never_has_more_than_six_requests_open(app):
+    open_now, counts, released = set(), [], threading.Event()
+
+    def slowly(_):
+        open_now.add(threading.get_ident())
+        counts.append(len(open_now))
+        released.wait(15)
+        time.sleep(0.02)
+        open_now.remove(threading.get_ident())
+        return RETENTION
+
+    with Web({"/retention": slowly}) as site:
+        pulls = [
+            app.github.create_repository(private=True).open_pull(citing(site, range(12))) for _ in range(3)
+        ]
+        app.wait_for(lambda: len(app.job_pids()) >= 3 and all(pull.runs for pull in pulls) and counts)
+        time.sleep(1)  # the other workers reach the host too
+        released.set()
+        assert [app.check_of(pull).conclusion for pull in pulls] == ["success"] * 3
+    # Each installation has a cache of its own, so each fetches every page.
+    assert (max(counts), len(counts)) == (6, 36)
