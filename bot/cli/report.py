@@ -22,7 +22,12 @@ _STANDARD_OUTPUT = Path("-")
 
 @click.command("report")
 @workspace_options
-@click.option("--format", "form", type=click.Choice(_FORMATS), default="html", show_default=True)
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(_FORMATS),
+    help="By default docx for a .docx file, and otherwise html.",
+)
 @click.option(
     "-o",
     "--output",
@@ -31,11 +36,12 @@ _STANDARD_OUTPUT = Path("-")
     help="The file to write, or - for standard output.",
 )
 @click.option("--fresh", is_flag=True, help="Ask the sources again, whatever the cache holds.")
-def command(form: str, output: Path, **where: Any) -> None:
+def command(form: str | None, output: Path, **where: Any) -> None:
     """Write a review page, a commented Word copy, or the citations as data.
 
     Exits with 0 once the report is written, whatever it found.
     """
+    form = form or _format_for(output)
     workspace = Workspace(**where)
     # Before the look-ups too, so that a slip costs no time.
     _refuse_to_overwrite(output, filter(None, [*where["paths"], where["config_file"]]))
@@ -54,6 +60,12 @@ def write_report(report: Report, form: str, output: Path, workspace: Workspace) 
     target = output.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
     target.write_bytes(data)
+
+
+def _format_for(output: Path) -> str:
+    if (suffix := output.suffix.lower()) == ".json":
+        raise Failure("Choose the kind of JSON: --format citation-json or --format evidence-json.")
+    return "docx" if suffix == ".docx" else "html"
 
 
 def _inputs(report: Report, workspace: Workspace) -> Iterator[str]:

@@ -280,3 +280,11 @@ def test_a_real_filing_keeps_its_text_and_its_parts(project, corpora):
     assert {name for name in ZipFile(BytesIO(original)).namelist() if name.endswith(".xml")} <= set(
         ZipFile(BytesIO(copy)).namelist()
     )
+
+
+def test_the_name_of_the_output_chooses_the_format(project):
+    project.write({"a.md": f"See {SPLIT}.\n"})
+    assert project.run("report", "--offline", "a.md", "-o", "copy.DOCX").exit_code == 0
+    assert list(comments((project.root / "copy.DOCX").read_bytes())) == [SPLIT]
+    refused = project.run("report", "--offline", "a.md", "-o", "copy.json")
+    assert (refused.exit_code, "--format evidence-json" in refused.stderr) == (2, True)
