@@ -55,9 +55,10 @@ def review(tmp_path_factory):
 
 
 def shown(page, selector):
-    return [
-        " ".join(text.split()) for text in page.locator(selector).locator("visible=true").all_inner_texts()
-    ]
+    found = page.locator(selector).locator("visible=true")
+    # The table's rows have no rendered text until the next frame.
+    texts = found.all_text_contents() if "#listing" in selector else found.all_inner_texts()
+    return [" ".join(text.split()) for text in texts]
 
 
 def open_file(page, name):
@@ -302,3 +303,11 @@ def test_a_listed_source_with_an_error_is_highlighted(project, visit):
     with visit(write_page(project, "--offline")) as page:
         colour = page.locator(".mark.listed.error").first.evaluate("e => getComputedStyle(e).backgroundColor")
         assert colour != "rgba(0, 0, 0, 0)"
+
+
+def test_right_to_left_prose_starts_at_the_right(project, visit):
+    project.write({"a.md": "متن[^1]\n\n[^2]: Unused. https://docs.example.com/a\n"})
+    with visit(write_page(project, "--offline")) as page:
+        paragraph = page.locator(".prose p").first
+        whole, mark = paragraph.bounding_box(), paragraph.locator(".mark").first.bounding_box()
+        assert mark["x"] > whole["x"] + whole["width"] / 2
