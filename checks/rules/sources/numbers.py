@@ -21,10 +21,8 @@ _QUANTITY = re.compile(
     r"(?![.,:/–-]?\d)(?:[ \xa0-]?(?P<unit>%|per ?cent\b|[a-z]{1,30}\b)(?= ?(?P<next>[a-z]{0,30})))?",
     re.I,
 )
-_BOUND = re.compile(
-    r"(?:\b(?:over|under|than|least|and|or|between|from|within|not|\d\S{0,9} (?:\w+ )?to)\s|[<>≤≥]\s?)\Z",
-    re.I,
-)
+_BOUND = re.compile(r"(?:\b(?:over|under|\w+ than|at least|at most|within)\s|[<>≤≥]\s?)\Z", re.I)
+_ONE_OF_SEVERAL = re.compile(r"\b(?:and|or|between|from|not|\d\S{0,9} (?:\w+ )?to)\s\Z", re.I)
 _ROUGHLY = re.compile(
     r"(?:\b(?:about|around|roughly|approximately|nearly|almost|some|estimated)\s|[~≈]\s?)\Z", re.I
 )
@@ -46,7 +44,8 @@ class _Quantity(NamedTuple):
     next_word: str  # the unit proper, in "12 adult patients"
     label: str  # the stem of the last word of substance before it
     written: str
-    is_bound: bool  # or one end of a range: other figures are compatible with it
+    bound: str  # "within", "at least" and the like
+    stands_alone: bool  # not one end of a range, or one of a list
     is_rough: bool
     sentence: str
     offset: int
@@ -56,6 +55,11 @@ class _Quantity(NamedTuple):
             return True
         same_kind = self.unit == other.unit or self.unit == other.next_word != ""
         return same_kind and self.label == other.label != ""
+
+    def excludes(self, other: "_Quantity") -> bool:
+        """Whether both cannot be right, if they differ. "Over 100" is true of what is over 120."""
+        understates = self.bound in ("over", "more than") and self.value < other.value
+        return other.stands_alone and self.bound == other.bound and not understates
 
     def is_borne_out_by(self, equal: "_Quantity", shortfall: float) -> bool:
         """`shortfall` is the share of the subject that its sentence has less than the closest one."""
@@ -70,7 +74,7 @@ def number_mismatch(evidence: Evidence, context: Context) -> Iterator[Problem]:
     Why: A paraphrase needs no quotation marks, but it still has to get the figures right.
 
     It is reported when a sentence of the source says much the same as yours, with another number of the
-    same kind, and no passage on that subject has your number. Rounded figures, bounds and ranges are left
+    same kind, and no passage on that subject has your number. Rounded figures and ranges are left
     alone, and "about" allows a quarter either way.
 
     Bad (notes.md):
@@ -110,9 +114,8 @@ def _contradictions(claim: Claim, passages: Sequence[str]) -> Iterator[tuple[_Qu
     stated = [found for found in _quantities(claim.text) if found.value not in quoted_values]
     values = {found.value for found in stated}
     given = [found for passage in passages for found in _quantities(passage)]
-    for ours in [found for found in stated if not found.is_bound and not found.written[0].isalpha()][
-        :_MOST_NUMBERS
-    ]:
+    figures = [found for found in stated if found.stands_alone and not found.written[0].isalpha()]
+    for ours in figures[:_MOST_NUMBERS]:
         subject = _subject(ours)
         shared = {passage: len(subject.intersection(_stems(passage))) for passage in passages}
         best = max(shared.values(), default=0)
@@ -124,7 +127,7 @@ def _contradictions(claim: Claim, passages: Sequence[str]) -> Iterator[tuple[_Qu
         if not any(
             ours.is_borne_out_by(found, (best - shared[found.sentence]) / len(subject)) for found in agreeing
         ):
-            closest = (found for found in rivals if shared[found.sentence] == best and not found.is_bound)
+            closest = (found for found in rivals if shared[found.sentence] == best and ours.excludes(found))
             if theirs := next((found for found in closest if found.value not in values), None):
                 yield ours, theirs
 
@@ -145,7 +148,7 @@ def _quantities(text: str) -> Iterator[_Quantity]:
         number = found["number"] or NUMBER_WORDS.get(found["spelled"].lower(), "0")
         is_year = re.fullmatch(r"(?:1[6-9]|20)\d\d", found["figure"]) and not word.endswith(("s", "%"))
         has_unit = word not in _NOT_UNITS and not is_year and (not currency or word.endswith("illion"))
-        unit = re.sub(r"per ?cent", "%", word).removesuffix("s") if has_unit else ""
+        unit = re.sub(r"per ?cent", "%", word).removesuffix("s").replace("tre", "ter") if has_unit else ""
         following = (found["next"] or "").lower()
         before = text[max(0, found.start() - 40) : found.start()]
         yield _Quantity(
@@ -154,7 +157,8 @@ def _quantities(text: str) -> Iterator[_Quantity]:
             next_word=following.removesuffix("s") if has_unit and following not in _NOT_UNITS else "",
             label="".join(_stems(before)[-1:]),
             written=found[0] if has_unit else found["figure"],
-            is_bound=bool(_BOUND.search(before)),
+            bound="".join(_BOUND.findall(before)).strip().lower(),
+            stands_alone=not _ONE_OF_SEVERAL.search(before),
             is_rough=bool(_ROUGHLY.search(before)),
             sentence=text,
             offset=found.start(),

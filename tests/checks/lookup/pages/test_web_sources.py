@@ -230,7 +230,9 @@ def test_numbers(project, site, sentence, rules):
         ("The project was founded in 2015.", "Two engineers had the project founded in {}", "2015", "2017"),
         ("Backups are kept for thirty days.", "Backups are kept for {} days", "30", "90"),
         ("The study enrolled 1,230 adult patients.", "The study enrolled {} patients", "1,200", "2,100"),
-        ("The plant lies 230 metres down.", "The plant is about {} metres down", "250", "630"),
+        ("The plant lies 230 meters down.", "The plant is about {} metres down", "250", "630"),
+        ("Refunds are paid within 14 days.", "They pay refunds within {} days", "14", "40"),
+        ("It serves more than 120 cities.", "The firm serves more than {} cities", "100", "200"),
         ("Logs are kept 30 days. Backups are kept 90 days.", "Logs are kept {} days", "30", "90"),
     ],
 )
