@@ -4,10 +4,12 @@ import csv
 import json
 import os
 import random
+import re
 import subprocess
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
 from itertools import pairwise
 from pathlib import Path
@@ -18,6 +20,20 @@ from tests.standins.caselaw import Case, Caselaw
 
 _LONGEST_CASE = 150  # pages, for a volume's last case
 _LATENCY = 0.05
+_CAPTION = re.compile(r"\s*(\d+ U\.S\. \d+) \(\d{4}\)(.*?)(?:No\.|Supreme Court)", re.DOTALL)
+# The opinions that others in the corpus cite, and whose files have no caption.
+_UNCAPTIONED = {
+    "103012": "Erie Railroad Co. v. Tompkins, 304 U.S. 64",
+    "103442": "United States v. Darby, 312 U.S. 100",
+    "107343": "Keyishian v. Board of Regents, 385 U.S. 589",
+    "107685": "Duncan v. Louisiana, 391 U.S. 145",
+    "108114": "Ashe v. Swenson, 397 U.S. 436",
+    "109499": "National League of Cities v. Usery, 426 U.S. 833",
+    "109881": "Monell v. Department of Social Services, 436 U.S. 658",
+    "118133": "Agostini v. Felton, 521 U.S. 203",
+    "118149": "State Oil Co. v. Khan, 522 U.S. 3",
+    "118230": "Hohn v. United States, 524 U.S. 236",
+}
 
 
 def supreme_court_cases(legal: Path) -> list[Case]:
@@ -40,14 +56,10 @@ def supreme_court_cases(legal: Path) -> list[Case]:
 
 def citations_to(cases: Sequence[Case], folder: Path, environment: Mapping[str, str]) -> list[dict[str, Any]]:
     """The folder's full citations to the first pages of these cases, as `check` reports them."""
-    with tempfile.TemporaryDirectory() as cache:
-        variables = {**os.environ, **environment, "CITEWARDEN_CACHE_DIR": cache}
-        command = [CITEWARDEN, "check", "--format", "json"]
-        output = json.loads(subprocess.run(command, cwd=folder, env=variables, capture_output=True).stdout)
     held = {case.cite for case in cases}
     return [
         citation
-        for citation in output["citations"]
+        for citation in _check(folder, environment)["citations"]
         if citation["kind"] == "case"
         and "shortForm" not in (parts := citation["components"])
         and f"{parts['volume']} {parts['reporter']} {parts['page']}" in held
@@ -86,7 +98,45 @@ def measure() -> Iterator[Row]:
         yield _share(
             "The same with names swapped, called wrong-case", refuted(swapped), swapped, "> 98%", 0.98, 2
         )
+    yield _quotations(legal / "opinions")
     yield from _speed(cases)
+
+
+def _check(folder: Path, environment: Mapping[str, str]) -> Any:
+    with tempfile.TemporaryDirectory() as cache:
+        variables = {**os.environ, **environment, "CITEWARDEN_CACHE_DIR": cache}
+        command = [CITEWARDEN, "check", "--format", "json"]
+        return json.loads(subprocess.run(command, cwd=folder, env=variables, capture_output=True).stdout)
+
+
+def _quotations(opinions: Path) -> Row:
+    """Where one opinion quotes another. Against an unrelated text, every quotation is an error."""
+
+    def errors(cases: Sequence[Case]) -> int:
+        with Caselaw(cases) as caselaw:
+            findings = _check(opinions, caselaw.environment | {"CITEWARDEN_ECFR_URL": caselaw.url})[
+                "findings"
+            ]
+        return sum(finding["rule"] in ("quote-altered", "quote-not-found") for finding in findings)
+
+    cases = list(_with_texts(opinions / "supreme-court"))
+    wrong, checked = errors(cases), errors([replace(case, opinions=["Vacated."]) for case in cases])
+    return Row(
+        "Courts' own quotations given an error", f"{wrong} of {checked}", result=f"{wrong / checked:.1%}"
+    )
+
+
+def _with_texts(folder: Path) -> Iterator[Case]:
+    texts = defaultdict(list)
+    for file in sorted(folder.iterdir()):
+        texts[file.name.partition("_")[0]].append(file.read_text(errors="replace"))
+    for number, opinions in texts.items():
+        caption = _CAPTION.match(opinions[0])
+        if cited := (
+            f"{' '.join(caption[2].split())}, {caption[1]}" if caption else _UNCAPTIONED.get(number)
+        ):
+            name, _, cite = cited.rpartition(", ")
+            yield Case(name, cite, int(cite.split()[-1]) + _LONGEST_CASE, opinions=opinions)
 
 
 def _share(work: str, count: int, among: Sequence[object], target: str, low: float, high: float) -> Row:

@@ -42,7 +42,9 @@ async def look_up(citation: Citation, place: Place, session: Session) -> CaseEvi
         meant = await _meant(session, stages, citation, identity) if citation is full else []
     recommended = list(map(recommendations.probably_meant, meant))
     if case and citation is full:
-        recommended += await _later_decisions(session, stages, case)
+        # CourtListener's look-up names no court.
+        court = case.court or (full.court.value if full.court else full.implied_court) or ""
+        recommended += await _later_decisions(session, stages, case._replace(court=court))
 
     decisions = identity.sighting.decisions
     summary = summary_of(full, identity, has_token=courtlistener.is_available(session))

@@ -10,7 +10,7 @@ HOLLIDAY = "Holliday v. Atl. Capital Corp., 738 F.2d 1153 (11th Cir. 1984)."
 
 
 def statuses(checked):
-    return [citation["status"] for citation in checked.citations]
+    return [each["status"] for each in checked.citations if "parallelTo" not in each["components"]]
 
 
 def test_a_real_case_verifies_and_is_then_cached(check, caselaw):

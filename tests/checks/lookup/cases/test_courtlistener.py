@@ -116,6 +116,16 @@ def test_later_decisions_are_listed_on_request_with_the_same_court_first(check, 
     ]
 
 
+def test_a_recent_cases_own_court_is_taken_from_its_citation(project, caselaw, listener):
+    for page, date, court in [(1, "2024-01-05", "2d Cir."), (9, "2024-06-05", "5th Cir.")]:
+        later = Case("Elmore v. Fenwick", f"90 F.4th {page}", date=date, court=court, cites=(RECENT.cite,))
+        listener.cases.append(later)
+    project.write({"brief.md": ALDER, ".citewarden.toml": "[recommendations]\nlater-decisions = true\n"})
+    project.run("report", "brief.md", "--format", "citation-json", "-o", "out.json")
+    first, _ = json.loads(project.read("out.json"))["document"]["citations"][0]["recommendations"]
+    assert "(2d Cir. 2024)" in first["citationText"]
+
+
 def test_a_year_that_is_part_of_the_number_is_never_corrected(check, listener):
     listener.cases.append(Case("Garland v. Hazel", "2019 WL 4639462", date="2018-12-28"))
     checked = check("Garland v. Hazel, 2019 WL 4639462.")
