@@ -46,18 +46,19 @@ class Annotator:
         calls = reversed(list(word.element.iter(*_CALLS)))
         self._calls = {(_CALLS[call.tag], call.get(_ID)): call for call in calls}
         comments: Any = word.part.part_related_by(RELATIONSHIP_TYPE.COMMENTS)
-        self._comments = comments.element
+        self._comments_part = comments
+        self._parts = {p.element: p for p in word.part.package.iter_parts() if isinstance(p, XmlPart)}
+        self._commented_notes: dict[Element, Element] = {}
         if self._calls:
-            self._number_past_the_notes(word)
+            self._number_past_the_notes()
 
-    def _number_past_the_notes(self, word: WordFile) -> None:
+    def _number_past_the_notes(self) -> None:
         """LibreOffice 7.4 mixes the ids of comments with those of notes, and shows the wrong notes."""
         self._ids = count(_PAST_ANY_NOTE_ID)
         numbers: dict[str, str] = defaultdict(lambda: str(next(self._ids)))
-        for part in word.part.package.iter_parts():
-            if isinstance(part, XmlPart):
-                for mark in part.element.iter(*map(qn, ("w:comment", _START, _END, _REFERENCE))):
-                    mark.set(_ID, numbers[mark.get(_ID)])
+        for root in self._parts:
+            for mark in root.iter(*map(qn, ("w:comment", _START, _END, _REFERENCE))):
+                mark.set(_ID, numbers[mark.get(_ID)])
 
     def annotate(self, pieces: Iterable[Piece], remarks: Sequence[Remark]) -> None:
         cuts = sorted({offset for remark in remarks for offset in remark.span})
@@ -74,12 +75,11 @@ class Annotator:
                 self._comment_on(runs, remark.lines)
 
     def _comment_on(self, runs: Sequence[Element], lines: Sequence[Line]) -> None:
-        """Only the body holds comments. LibreOffice 7.4 refuses a valid file that has one in a note."""
         story = _story_of(runs[0])
-        if story.tag in _ASIDES:
+        if not self._admits_comments(story):
             words = shorten("".join(run.text for run in runs), 300)
             lines = [Line(f"In this {_ASIDES[story.tag]}:", f"“{words}”"), *lines]
-        while story.tag in _ASIDES:
+        while not self._admits_comments(story):
             mark = story if story.tag == _TEXT_BOX else self._calls[story.tag, story.get(_ID)]
             runs = [next(mark.iterancestors(_RUN))]
             story = _story_of(runs[0])
@@ -89,6 +89,22 @@ class Annotator:
         runs[-1].addnext(end := OxmlElement(_END, number))
         end.addnext(reference := OxmlElement("w:r"))
         reference.append(OxmlElement(_REFERENCE, number))
+
+    def _admits_comments(self, story: Element) -> bool:
+        """The body does, and one footnote and one endnote.
+
+        LibreOffice 7.4 garbles every note that is stored after one with a comment. Notes are found by
+        their ids, so the first to ask is stored last.
+        """
+        if story.tag in (_BODY, _TEXT_BOX):
+            return bool(story.tag == _BODY)
+        notes = story.getparent()
+        if notes not in self._commented_notes:
+            self._commented_notes[notes] = story
+            notes.append(story)
+            # It looks for a note's comments from the notes' own part, and refuses the file without them.
+            self._parts[notes].relate_to(self._comments_part, RELATIONSHIP_TYPE.COMMENTS)
+        return self._commented_notes[notes] is story
 
     def _add_comment(self, lines: Sequence[Line]) -> int:
         """python-docx's own method reads every earlier comment to number the next, which is quadratic."""
@@ -100,7 +116,7 @@ class Annotator:
             paragraph = OxmlElement("w:p")
             paragraph.extend([new_run(f"{lead} ", bold=True), new_run(text)])
             comment.append(paragraph)
-        self._comments.append(comment)
+        self._comments_part.element.append(comment)
         return number
 
 

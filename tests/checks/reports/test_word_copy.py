@@ -25,14 +25,12 @@ IN_A_LINK = "Cole v. Dunn, 3 F.7th 21 (3d Cir. 2024)"
 IN_AN_ENDNOTE = "Eads v. Fry, 5 F.8th 43 (4th Cir. 2024)"
 IN_A_LATER_NOTE = "Gray v. Hale, 8 F.9th 65 (5th Cir. 2024)"
 IN_A_BOX = "Ives v. Jay, 2 F.5th 87 (6th Cir. 2024)"
-ON_THEIR_WORDS = (SPLIT, IN_A_TABLE, IN_A_LINK)
+ON_THEIR_WORDS = (SPLIT, IN_A_TABLE, IN_A_LINK, IN_A_NOTE, IN_AN_ENDNOTE)
 AT_THEIR_MARKS = {
     IN_A_BOX: ("text box", "<pict>"),
-    IN_A_NOTE: ("footnote", "<footnoteReference2>"),
     IN_A_LATER_NOTE: ("footnote", "<footnoteReference4>"),
-    IN_AN_ENDNOTE: ("endnote", "<endnoteReference3>"),
 }
-FLAGGED = (*ON_THEIR_WORDS, *AT_THEIR_MARKS)
+FLAGGED = (SPLIT, IN_A_TABLE, IN_A_LINK, IN_A_BOX, IN_A_NOTE, IN_A_LATER_NOTE, IN_AN_ENDNOTE)
 SOUND = "See Ashcroft v. Iqbal, 556 U.S. 662 (2009)."
 STORIES = ("word/document.xml", "word/footnotes.xml", "word/endnotes.xml")
 
@@ -103,14 +101,17 @@ def copy_of(project, *paths, offline=True):
 
 def roots(data):
     archive = ZipFile(BytesIO(data))
-    return [etree.fromstring(archive.read(name)) for name in STORIES if name in archive.namelist()]
+    body, *notes = [etree.fromstring(archive.read(name)) for name in STORIES if name in archive.namelist()]
+    for part in notes:  # the order in which notes are stored means nothing
+        part[:] = sorted(part, key=lambda note: int(note.get(qn("w:id"))))
+    return [body, *notes]
 
 
 def comments(data):
     """The text of each comment, by the words or the mark that it is on."""
     words, open_ids = {}, set()
-    body, *notes = roots(data)
-    walk = etree.iterwalk(body, events=("start",))
+    (stories := etree.Element("stories")).extend(roots(data))
+    walk = etree.iterwalk(stories, events=("start",))
     for _, element in walk:
         name, text = etree.QName(element).localname, None
         if element.tag in (qn("w:commentRangeStart"), qn("w:commentRangeEnd")):
@@ -122,9 +123,7 @@ def comments(data):
             walk.skip_subtree()
         words |= {number: words.get(number, "") + (text or "") for number in open_ids}
     assert not open_ids
-    references = [
-        int(one.get(qn("w:id"))) for root in (body, *notes) for one in root.iter("{*}commentReference")
-    ]
+    references = [int(one.get(qn("w:id"))) for one in stories.iter("{*}commentReference")]
     assert sorted(references) == sorted(words)
     return {words[comment.comment_id]: comment.text for comment in docx.Document(BytesIO(data)).comments}
 
@@ -188,8 +187,7 @@ def test_libreoffice_shows_the_same_text_with_the_comments_on_their_words(projec
     anchored = {words.replace("Inc.", ""): text for words, text in anchored.items()}  # it shows deletions
     assert anchored.keys() >= {SOUND, *ON_THEIR_WORDS}
     # It keeps a note's text at the note's number, so a comment on the number spans that text.
-    for words in (IN_A_NOTE, IN_A_LATER_NOTE, IN_AN_ENDNOTE):
-        assert [words in text for spanned, text in anchored.items() if words in spanned] == [True]
+    assert [IN_A_LATER_NOTE in text for words, text in anchored.items() if IN_A_LATER_NOTE in words] == [True]
     assert len(etree.parse(project.root / "copy.fodt").findall(".//{*}annotation")) == 1 + len(FLAGGED)
 
 
