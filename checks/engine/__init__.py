@@ -1,11 +1,11 @@
 """Read, look up, review, judge: the one path that the App and the command line both take."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from checks.config import Config
 from checks.engine.gathering import gather
 from checks.engine.judging import judge
-from checks.engine.reading import Revision, read_changes, read_files
+from checks.engine.reading import FindCiting, Revision, read_changes, read_files
 from checks.files import Change, Files
 from checks.model.report import Report
 from checks.services import Services
@@ -25,17 +25,22 @@ def check_changes(
     config: Config,
     services: Services,
     author_may_ignore: Callable[[], bool] = lambda: True,
+    find_citing: FindCiting | None = None,
 ) -> Report:
-    """Reports what the changes introduce. `author_may_ignore` is asked only if they add an ignore."""
-    return _report(read_changes(base, head, changes, config), config, services, author_may_ignore)
+    """Reports what the changes introduce. `author_may_ignore` is asked only if they add an ignore.
+
+    Without `find_citing`, every JSON file is read to see whether it cites a changed file.
+    """
+    revisions = read_changes(base, head, changes, config, find_citing)
+    return _report(revisions, config, services, author_may_ignore)
 
 
 def _report(
-    revisions: Sequence[Revision], config: Config, services: Services, may_ignore: Callable[[], bool]
+    revisions: Iterable[Revision], config: Config, services: Services, may_ignore: Callable[[], bool]
 ) -> Report:
     today = services.environment.today
     gathered = gather(revisions, config, services)
-    judged = [judge(revision, gathered, config, today, may_ignore) for revision in revisions]
+    judged = [judge(revision, gathered, config, today, may_ignore) for revision in gathered.revisions]
     return Report(
         documents=[checked for checked, _ in judged],
         today=today,

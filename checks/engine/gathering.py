@@ -1,9 +1,10 @@
 """Looks up and reviews the citations that a run is about, and no others."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from checks.config import Config
+from checks.engine.differences import difference
 from checks.engine.reading import Revision, Version
 from checks.model.citations import Citation
 from checks.model.evidence import Evidence
@@ -11,8 +12,14 @@ from checks.model.report import CitationResult
 from checks.model.review import Reviewed
 from checks.services import Services
 
+if TYPE_CHECKING:
+    from checks.lookup.requests import Request
+
+_BASES_KEPT_PARSED = 100  # past these, memory matters more than parsing a few of them twice
+
 
 class Gathered(NamedTuple):
+    revisions: Sequence[Revision]  # by path
     changed: set[Citation]
     # Kept apart, because an unchanged document has the same citations at both commits.
     head_evidence: dict[Citation, list[Evidence]]
@@ -23,88 +30,81 @@ class Gathered(NamedTuple):
     reviewed: Reviewed | None = None
 
 
-def gather(revisions: Sequence[Revision], config: Config, services: Services) -> Gathered:
-    changed = {citation for revision in revisions for citation in _changed_citations(revision, config)}
-    gathered = _look_up(revisions, changed, config, services) if changed else Gathered(changed, {}, {})
+class _Plan(NamedTuple):
+    revision: Revision
+    changed: Sequence[Citation]
+    head: Sequence["Request"]
+    base: Sequence["Request"]
+
+
+def gather(revisions: Iterable[Revision], config: Config, services: Services) -> Gathered:
     environment = services.environment
+    plans: list[_Plan] = []
+    for revision in revisions:
+        changed, earlier = difference(revision, config)
+        head = _requests(revision.head, changed, config, environment.offline)
+        base = (
+            _requests(revision.base, earlier, config, environment.offline) if head and revision.base else []
+        )
+        plans.append(_Plan(revision, changed, head, base))
+        if revision.base and not base and len(plans) > _BASES_KEPT_PARSED:
+            revision.base.release()
+    plans.sort(key=lambda plan: plan.revision.head.document.path)
+
+    citations = {citation for plan in plans for citation in plan.changed}
+    skipped = _needing_network(citations, config) if citations and environment.offline else 0
+    gathered = Gathered([plan.revision for plan in plans], citations, {}, {}, skipped)
+    if any(plan.head for plan in plans):
+        gathered = _look_up(plans, gathered, config, services)
     if environment.model and config.review and not environment.offline:
-        gathered = gathered._replace(reviewed=_review(revisions, gathered, config, services))
+        gathered = gathered._replace(reviewed=_review(gathered, config, services))
     return gathered
 
 
-def _changed_citations(revision: Revision, config: Config) -> Iterator[Citation]:
-    document = revision.head.document
-    if not revision.base or not document.citations:
-        yield from document.citations
-        return
-    from checks.locators import repository_paths
-
-    before = revision.base.document
-    known = {citation.content_key for citation in before.citations}
-    for citation in document.citations:
-        paths = repository_paths(citation, document.path, config)
-        moved = document.path != before.path and paths != repository_paths(citation, before.path, config)
-        if citation.content_key not in known or moved or not revision.touched.isdisjoint(paths):
-            yield citation
-
-
-def _look_up(
-    revisions: Sequence[Revision], changed: set[Citation], config: Config, services: Services
-) -> Gathered:
+def _requests(
+    version: Version, citations: Sequence[Citation], config: Config, offline: bool
+) -> list["Request"]:
+    if not citations:
+        return []
     from checks.lookup import LOOK_UPS
     from checks.lookup.requests import Place, Request
 
-    offline = services.environment.offline
     usable = [look_up for look_up in LOOK_UPS if not (offline and look_up.needs_network)]
-    unusable = [look_up for look_up in LOOK_UPS if look_up not in usable]
-    skipped = sum(any(look_up.wants(citation, config) for look_up in unusable) for citation in changed)
+    place = Place(version.document.path, version.files)
+    return [
+        Request(each, cited, place) for cited in citations for each in usable if each.wants(cited, config)
+    ]
 
-    def requests(version: Version, citations: Iterable[Citation]) -> list[Request]:
-        place = Place(version.document.path, version.files)
-        return [
-            Request(each, cited, place) for cited in citations for each in usable if each.wants(cited, config)
-        ]
 
-    head: list[Request] = []
-    base: list[Request] = []
-    for revision in revisions:
-        wanted = requests(revision.head, (c for c in revision.head.document.citations if c in changed))
-        head += wanted
-        if wanted and revision.base:
-            base += requests(revision.base, _earlier_forms(revision, changed))
-    gathered = Gathered(changed, {}, {}, skipped)
-    if not head:
-        return gathered
+def _needing_network(citations: Iterable[Citation], config: Config) -> int:
+    from checks.lookup import LOOK_UPS
 
+    online = [look_up for look_up in LOOK_UPS if look_up.needs_network]
+    return sum(any(look_up.wants(citation, config) for look_up in online) for citation in citations)
+
+
+def _look_up(plans: Sequence[_Plan], gathered: Gathered, config: Config, services: Services) -> Gathered:
     from checks.lookup.run import answer
     from checks.lookup.shared_quotations import settle_shared_quotations
 
-    answers = answer([*head, *base], config, services)
-    for index, (request, evidence) in enumerate(zip([*head, *base], answers.evidence, strict=True)):
+    head = [request for plan in plans for request in plan.head]
+    requests = head + [request for plan in plans for request in plan.base]
+    answers = answer(requests, config, services)
+    for index, (request, evidence) in enumerate(zip(requests, answers.evidence, strict=True)):
         side = gathered.head_evidence if index < len(head) else gathered.base_evidence
         if evidence:
             side.setdefault(request.citation, []).append(evidence)
-    for revision in revisions:
-        settle_shared_quotations(revision.head.document.citations, gathered.head_evidence)
-        if revision.base:
+    for revision, _, at_head, at_base in plans:
+        if at_head:
+            settle_shared_quotations(revision.head.document.citations, gathered.head_evidence)
+        if at_base and revision.base:
             settle_shared_quotations(revision.base.document.citations, gathered.base_evidence)
-    unattempted = {head[index].citation for index in answers.unattempted if index < len(head)}
-    return gathered._replace(unattempted=len(unattempted), notes=answers.notes)
+    missed = {head[index].citation for index in answers.unattempted if index < len(head)}
+    # Without the merge base's evidence an old fault would be called new, so that run is incomplete too.
+    return gathered._replace(unattempted=len(missed) or len(answers.unattempted), notes=answers.notes)
 
 
-def _earlier_forms(revision: Revision, changed: set[Citation]) -> list[Citation]:
-    """The changed sources as they were cited before, so that an old fault is not called new."""
-    citations = revision.head.document.citations
-    sources = {citation.source_key for citation in citations if citation in changed}
-    # One that still stands untouched excuses nothing: a copy of it is a new citation.
-    standing = {citation.content_key for citation in citations if citation not in changed}
-    earlier = revision.base.document.citations if revision.base else ()
-    return [c for c in earlier if c.source_key in sources and c.content_key not in standing]
-
-
-def _review(
-    revisions: Sequence[Revision], gathered: Gathered, config: Config, services: Services
-) -> Reviewed:
+def _review(gathered: Gathered, config: Config, services: Services) -> Reviewed:
     from checks.review import Submission, review
 
     submissions = [
@@ -117,6 +117,6 @@ def _review(
                 if citation in gathered.changed
             ],
         )
-        for revision in revisions
+        for revision in gathered.revisions
     ]
     return review(submissions, config, services)

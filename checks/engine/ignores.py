@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from checks.config import Config
 from checks.engine.reading import Revision
@@ -16,7 +16,7 @@ from checks.text.wording import squeeze
 class Silencer:
     def __init__(self, revision: Revision, config: Config, may_ignore: Callable[[], bool]) -> None:
         document = revision.head.document
-        added = _added_comments(revision) if revision.compared else []
+        added = _added_comments(revision) if revision.compared and document.ignores else []
         untrusted = set(added) if added and not may_ignore() else set()
         limitation = "its author has no write access" if untrusted else None
         self.added = [
@@ -34,6 +34,14 @@ class Silencer:
             or (not blocking and self._untrusted.cover(finding))
             or any(setting.covers(finding) for setting in self._config.ignores)
         )
+
+    def excuses(
+        self, earlier: Sequence[Finding], before: Document, findings: Sequence[Finding]
+    ) -> list[Finding]:
+        """The merge base's findings, less those that an ignore comment hid there and no longer covers."""
+        hidden = _Scopes(before.ignores)
+        covered = {f.fingerprint for f in findings if self._trusted.cover(f) or self._untrusted.cover(f)}
+        return [finding for finding in earlier if finding.fingerprint in covered or not hidden.cover(finding)]
 
 
 class _Scopes:

@@ -22,17 +22,19 @@ def judge(
     revision: Revision, gathered: Gathered, config: Config, today: date, may_ignore: Callable[[], bool]
 ) -> tuple[CheckedDocument, list[AddedIgnore]]:
     document = revision.head.document
-    before = revision.base.document if revision.base else None
     opinions = gathered.reviewed.subjects.get(document.path, []) if gathered.reviewed else []
     learned = [*_evidence_in(document, gathered.head_evidence), *opinions]
     findings = run_rules(Context(document, config, today), learned)
 
-    old: set[int] = set()
-    if before and findings:
-        earlier = run_rules(Context(before, config, today), _evidence_in(before, gathered.base_evidence))
-        old = already_there(findings, document, earlier, before)
-
     silencer = Silencer(revision, config, may_ignore)
+    old: set[int] = set()
+    if revision.base and findings:
+        before = revision.base.document
+        earlier = run_rules(Context(before, config, today), _evidence_in(before, gathered.base_evidence))
+        old = already_there(findings, document, silencer.excuses(earlier, before, findings), before)
+    if revision.base:
+        revision.base.release()
+
     new: list[Finding] = []
     older: list[Finding] = []
     for index, finding in enumerate(findings):

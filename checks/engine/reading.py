@@ -1,8 +1,8 @@
 """Decides which files to read, and under which conventions."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from posixpath import splitext
+from functools import partial
 from typing import NamedTuple
 
 from checks.config import SETTINGS_PATH, Config
@@ -13,12 +13,31 @@ from checks.readers import read_document, reader_for
 
 # A file that used one of these keeps its reader when it is renamed, whatever its new ending.
 _BOUND_TO_A_FORMAT = frozenset(Convention) - {Convention.LEGAL}
-_QUOTABLE = {".md", ".markdown", ".mdx", ".txt", ".html", ".htm", ".pdf", ".rst", ".json", ""}
+_FILES_AT_ONCE = 100
+
+# Given the paths that a change touches, names the JSON files that may cite one of them.
+FindCiting = Callable[[frozenset[str]], Iterable[str]]
 
 
-class Version(NamedTuple):
-    document: Document
-    files: Files  # the repository at the same commit
+class Version:
+    """A document, and the repository at the same commit."""
+
+    def __init__(
+        self, document: Document, files: Files, read_again: Callable[[], Document | None] | None = None
+    ) -> None:
+        self.files = files
+        self._read = read_again or (lambda: document)
+        self._document: Document | None = document
+
+    @property
+    def document(self) -> Document:
+        self._document = self._document or self._read()
+        assert self._document
+        return self._document
+
+    def release(self) -> None:
+        """Frees the parsed document, if it can be read again from its bytes, which are far smaller."""
+        self._document = None
 
 
 class Revision(NamedTuple):
@@ -30,44 +49,62 @@ class Revision(NamedTuple):
     touched: frozenset[str] = frozenset()  # paths that the change edits, moves or deletes
 
 
-def read_files(files: Files, paths: Sequence[str], config: Config, named: Collection[str]) -> list[Revision]:
-    wanted = [path for path in paths if _is_checked(path, config)]
-    documents = (_read(path, data, config, named=path in named) for path, data in files.read(wanted))
-    return _in_order([Revision(Version(document, files)) for document in documents if document])
+def read_files(
+    files: Files, paths: Sequence[str], config: Config, named: Collection[str]
+) -> Iterator[Revision]:
+    for path, data in files.read([path for path in paths if _is_checked(path, config)]):
+        if document := _read(path, data, config, named=path in named):
+            yield Revision(Version(document, files))
 
 
-def read_changes(base: Files, head: Files, changes: Sequence[Change], config: Config) -> list[Revision]:
-    old_path = {after: before for before, after in changes if before and after}
-    old_paths = [path for path in old_path.values() if _is_checked(path, config)]
-    old = {path: _read(path, data, config) for path, data in base.read(old_paths)}
-    earlier = {after: document for after, before in old_path.items() if (document := old.get(before))}
-    wanted = [after for _, after in changes if after and (after in earlier or _is_checked(after, config))]
+def read_changes(
+    base: Files, head: Files, changes: Sequence[Change], config: Config, find_citing: FindCiting | None
+) -> Iterator[Revision]:
     touched = frozenset(before for before, _ in changes if before)
+    # By the path at the head, the path at the merge base of each file that was checked there.
+    old_path = {
+        after: before for before, after in changes if after and before and _is_checked(before, config)
+    }
+    changed = [after for _, after in changes if after]
+    wanted = [path for path in changed if path in old_path or _is_checked(path, config)]
+    for start in range(0, len(wanted), _FILES_AT_ONCE):
+        paths = wanted[start : start + _FILES_AT_ONCE]
+        old_data = dict(base.read([old_path[path] for path in paths if path in old_path]))
+        for path, data in head.read(paths):
+            before = old_path.get(path, "")
+            was = _earlier(before, old_data[before], base, config) if before in old_data else None
+            if not was and not _is_checked(path, config):
+                continue
+            document = _read(path, data, config, before=was.document if was else None)
+            if (
+                isinstance(document, UnreadableDocument)
+                and not document.text
+                and data != old_data.get(before)
+            ):
+                was = None  # nobody can see what the edit added, so an old failure to read excuses nothing
+            if document:
+                yield Revision(Version(document, head), was, True, touched)
+    if touched:
+        unchanged = set(find_citing(touched) if find_citing else head.paths()).difference(changed)
+        for document in _dependents(head, unchanged, touched, config):
+            yield Revision(Version(document, head), Version(document, base), True, touched)
 
-    revisions = []
-    for path, data in head.read(wanted):
-        before = earlier.get(path)
-        if document := _read(path, data, config, before=before):
-            revisions.append(
-                Revision(Version(document, head), Version(before, base) if before else None, True, touched)
-            )
-    revisions += (
-        Revision(Version(document, head), Version(document, base), True, touched)
-        for document in _dependents(head, touched, set(wanted), config)
-    )
-    return _in_order(revisions)
+
+def _earlier(path: str, data: bytes, base: Files, config: Config) -> Version | None:
+    read = partial(_read, path, data, config)
+    document = read()
+    # Word and PDF files are larger than their text, and slow to read again.
+    return Version(document, base, read if document.editable else None) if document else None
 
 
 def _dependents(
-    head: Files, touched: frozenset[str], changed: set[str], config: Config
+    head: Files, unchanged: set[str], touched: frozenset[str], config: Config
 ) -> Iterator[Document]:
     """Unchanged quizzes and evidence files that cite a file which the change edits or removes."""
-    if not any(splitext(path)[1].lower() in _QUOTABLE for path in touched):
-        return
     from checks.locators import repository_paths
 
-    unchanged = (path for path in head.paths() if path not in changed and reader_for(path) == "json_files")
-    for path, data in head.read([path for path in unchanged if _is_checked(path, config)]):
+    wanted = [path for path in unchanged if reader_for(path) == "json_files" and _is_checked(path, config)]
+    for path, data in head.read(sorted(wanted)):
         document = _read(path, data, config)
         if document and any(
             not touched.isdisjoint(repository_paths(citation, path, config))
@@ -101,7 +138,3 @@ def _with_links(document: Document) -> Document:
     links = [Link(span=url.span, text=url.value, url=url) for url in layout.links if url.value not in cited]
     citations = sorted([*document.citations, *links], key=lambda citation: citation.span)
     return replace(document, citations=citations, lay_out=lambda: layout)
-
-
-def _in_order(revisions: list[Revision]) -> list[Revision]:
-    return sorted(revisions, key=lambda revision: revision.head.document.path)

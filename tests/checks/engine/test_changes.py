@@ -141,3 +141,77 @@ def test_an_old_misquotation_excuses_only_itself(project, questions, rules):
 def test_comparing_leaves_the_index_alone(project):
     after(project, {"a.md": ""}, {"new.md": FAULTY})
     assert project.git("status", "--porcelain") == "?? new.md\n"
+
+
+SHARED = {**MAPPED, "docs/keys.md": "# Keys\n\nKeys rotate.\n", "docs/audit.md": "# Audit\n\nAudits recur.\n"}
+
+
+def sharing(*pages, lead="The manual says", quotation="Logs are kept for 30 days. Owners can export them."):
+    entries = [entry(n, page.title(), f"https://docs.example.com/{page}") for n, page in enumerate(pages, 1)]
+    marks = "".join(f"[{number}]" for number in range(1, len(pages) + 1))
+    return {"a.md": research(*entries, text=f'{lead} "{quotation}" {marks}.')}
+
+
+@pytest.mark.parametrize(
+    "head",
+    [sharing("keys"), sharing("keys", "audit"), {"docs/retention.md": "# Retention\n", "a.md": None}],
+    ids=["removed", "replaced", "edited"],
+)
+def test_a_quotation_that_loses_the_source_which_bore_it_out_is_new(project, head):
+    base = sharing("keys", "retention")
+    head = {**head, "a.md": head["a.md"] or base["a.md"] + "\n"}
+    assert after(project, {**SHARED, **base}, head).rules == ["quote-not-found"]
+
+
+def test_an_old_misquotation_with_two_sources_stays_old(project):
+    head = sharing("keys", "audit")["a.md"].replace("2026-01-20", "2026-01-21", 1)
+    checked = after(project, {**SHARED, **sharing("keys", "audit")}, {"a.md": head})
+    assert (checked.rules, checked.summary["older"]) == ([], 1)
+
+
+def test_an_exact_copy_of_an_old_misquotation_is_new(project):
+    one = question(quiz_citation(INVENTED))
+    checked = after(project, {**MAPPED, "q.json": quiz(one)}, {"q.json": quiz(one, one)})
+    assert checked.rules.count("quote-not-found") == 1
+
+
+def test_swapping_one_uncited_question_for_another_is_new(project):
+    base, head = (
+        quiz(question(citations={}, questionText=text)) for text in ("How long?", "Who may export?")
+    )
+    assert after(project, {"q.json": base}, {"q.json": head}).rules == ["uncited-answer"]
+
+
+def test_editing_any_kind_of_quoted_file_flags_the_unchanged_quiz(project):
+    base = {"q.json": quiz(question(quiz_citation(url="file://app/limits.py")))}
+    base["app/limits.py"] = "# Logs are kept for 30 days.\n"
+    assert after(project, base, {"app/limits.py": "# Logs are kept for 90 days.\n"}).rules == [
+        "quote-altered"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "rules"),
+    [("Row [7] is empty.", ["undefined-citation"]), ("{}Row [7] is blank.", [])],
+    ids=["ignore removed", "ignored text edited"],
+)
+def test_what_an_ignore_hid_is_old_only_while_it_is_under_one(project, text, rules):
+    ignore = "<!-- citewarden-ignore undefined-citation: a matrix index -->\n"
+    base, head = (research(text=f"Fine [1].\n\n{t.format(ignore)}") for t in ("{}Row [7] is empty.", text))
+    assert after(project, {"a.md": base}, {"a.md": head}, "--untrusted-author").rules == rules
+
+
+def test_old_errors_stay_old_in_a_change_of_many_files(project):
+    base = {f"{number}.md": FAULTY for number in range(120)}
+    checked = after(project, base, {path: "More.\n\n" + text for path, text in base.items()})
+    assert (checked.rules, checked.summary["older"]) == ([], 120)
+
+
+@pytest.mark.parametrize(
+    ("head", "rules"),
+    [({"a.docx": b"broken, and edited"}, ["unreadable-file"]), ({"a.docx": None, "b.docx": b"broken"}, [])],
+    ids=["edited", "renamed"],
+)
+def test_an_edit_that_cannot_be_read_is_never_old(project, head, rules):
+    base = {".citewarden.toml": 'legal = ["*.docx"]', "a.docx": b"broken"}
+    assert after(project, base, head).rules == rules
