@@ -85,7 +85,7 @@ if redis.call('GET', commit) == subject then redis.call('DEL', commit) end
 redis.call('HDEL', task, 'holder')
 """
 _POSTPONE = """
-redis.call('HSET', task, 'failures', ARGV[6])
+redis.call('HSET', task, 'failures', ARGV[6], 'overran', ARGV[7])
 redis.call('ZADD', due, now + ARGV[5], subject)
 return 1
 """
@@ -223,6 +223,7 @@ class Claim:
         self.seconds = seconds
         self.failures = int(task.get(b"failures", 0))  # earlier attempts that ended in an error
         self.crashes = int(task.get(b"crashes", 0))  # and those that never ended
+        self.overran = task.get(b"overran") == b"1"  # one of them ran past its time
         self.events = _events(events.values())
         self._token = token
         self._taken = events
@@ -246,7 +247,8 @@ class Claim:
         return _events(value for value in waiting if value not in self._taken.values())
 
     def postpone(self, seconds: float, *, failed: bool = False) -> None:
-        self._while_holding(_RELEASE + _POSTPONE, self._commit, seconds, self.failures + failed)
+        failures = self.failures + failed
+        self._while_holding(_RELEASE + _POSTPONE, self._commit, seconds, failures, int(self.overran))
 
     def finish(self) -> None:
         answered = (part for pair in self._taken.items() for part in pair)

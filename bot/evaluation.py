@@ -63,6 +63,7 @@ class Evaluation:
         self._repository = repository
         self._metrics = metrics
         self._redis = claim.agenda.redis
+        self._store = RedisStore(self._redis, claim.subject.installation)
         self._memory = Memory.of(self._redis, claim.subject)
         self._target: Target | None = None
 
@@ -119,10 +120,11 @@ class Evaluation:
     ) -> None:
         memory = self._memory
         review = Review(self._repository, target.pull) if target.pull else None
-        comparison = compare(self._repository, target.base, target.head, target.pull)
+        comparison = compare(self._repository, target.base, target.head, target.pull, self._store)
         self._stop_if_superseded(target)
 
         config, notes = _config(comparison.settings)
+        comparison.ensure_within_limit(config)
         fresh = not memory.refreshed and any(event.reason in _FRESH for event in events)
         found = self._check(target, comparison, config, fresh)
         memory.refreshed = True
@@ -161,7 +163,7 @@ class Evaluation:
             f"{run.web_url}/blob/{target.head}",
             accepted=accepted,
             failing_elsewhere=self._sharing(target.head, failed),
-            notes=notes,
+            notes=[*notes, *comparison.citing.notes],
             list_older=any(event.reason == "recheck-all" for event in events),
         )
         memory.reported = blocking(found, memory.reported)
@@ -176,7 +178,7 @@ class Evaluation:
         settings = self._settings
         services = Services(
             settings.environment.overridden(CITEWARDEN_LOOKUP_SECONDS=str(settings.lookup_seconds)),
-            partial(RedisStore, self._redis, subject.installation),
+            lambda: self._store,
             fresh=fresh,
             private_repository=event.private,
             public_pull_request=not event.private,
@@ -187,9 +189,9 @@ class Evaluation:
             pull = self._origin(target)
             return pull is not None and self._repository.is_writer(pull.author)
 
-        report = check_changes(
-            comparison.base, comparison.head, comparison.changes, config, services, author_may_ignore
-        )
+        base, head, changes = comparison.base, comparison.head, comparison.changes
+        find_citing = partial(comparison.citing.find, config)
+        report = check_changes(base, head, changes, config, services, author_may_ignore, find_citing)
         self._metrics.count_work(report)
         return report
 

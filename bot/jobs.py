@@ -90,6 +90,7 @@ class _Turn:
         self._settings = settings
         self._claim = claim
         self._client = client
+        self._seconds = settings.long_job_seconds if claim.overran else settings.job_seconds
         self._evaluation: Evaluation | None = None
         if claim.subject.kind in ("pull", "group"):
             self._evaluation = Evaluation(settings, claim, self._repository(), metrics)
@@ -119,7 +120,7 @@ class _Turn:
             self._client.drop_token()
             return self._give_up(str(error))
         except _TimeUp:
-            return self._give_up(f"it ran past its limit of {self._settings.job_seconds:g} s")
+            return self._overran()
         except BadEnvironment as error:
             log("a setting is wrong", logging.ERROR, cause=str(error))
             return self._give_up("one of the operator's settings is wrong")
@@ -138,7 +139,7 @@ class _Turn:
         if self._claim.crashes >= _CRASHES_BEFORE_SAYING_SO:
             self._say_so(killed)
         if signal.getsignal(signal.SIGTERM) is _stop_soon:  # or it has come, and set a shorter limit
-            _raise_after(self._settings.job_seconds, _TimeUp)
+            _raise_after(self._seconds, _TimeUp)
         try:
             self._work()
         finally:
@@ -190,6 +191,15 @@ class _Turn:
         if is_overdue or claim.failures >= _FAILURES_BEFORE_SAYING_SO:
             self._say_so(str(error))
         return self._retry(str(error))
+
+    def _overran(self) -> str:
+        """Nobody waits on a stuck job, and a large one still gets its verdict."""
+        cause = f"it ran past its limit of {self._seconds:g} s"
+        if self._claim.overran:
+            return self._give_up(cause)
+        self._claim.overran = True
+        self._say_so(cause)
+        return self._postpone(0, cause)
 
     def _say_so(self, cause: str) -> None:
         if self._evaluation:

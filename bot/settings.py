@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 
 CHECK_NAME = "citewarden"
 CREDENTIALS_FILE = "credentials.json"
-_SECONDS_BESIDES = 240  # for reading and publishing the largest pull requests
+_SECONDS_BESIDES = 40  # for reading and publishing, so that a stuck job has its check within two minutes
+_LONG_JOB_FACTOR = 6
 _MAX_SOCKET_PATH = 100  # bytes; the kernel's limit is 104 on macOS and 108 on Linux
 
 
@@ -110,6 +111,11 @@ class Settings:
 
             seconds += load_settings(self.environment).review_seconds
         return self.environment.parsed("CITEWARDEN_JOB_SECONDS", _positive, seconds)
+
+    @property
+    def long_job_seconds(self) -> float:
+        """For the second attempt of a job that ran out of time, as the largest pull requests do."""
+        return self.job_seconds * _LONG_JOB_FACTOR
 
     @property
     def lookup_seconds(self) -> float:

@@ -71,7 +71,7 @@ def _candidates(client: Client, since: float, now: float) -> Iterator[tuple[str,
         or (_was_answered(delivery) and _time(delivery) < now - _LOST_SECONDS)
     }
     for delivery in reversed(recent):
-        if delivery["guid"] not in settled and is_handled(delivery["event"], delivery["action"]):
+        if delivery["guid"] not in settled and is_handled(delivery["event"], delivery.get("action")):
             yield delivery["guid"], _Missed(delivery["id"])
 
 

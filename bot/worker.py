@@ -78,7 +78,7 @@ class _Worker(Worker):
             self.clean_registries()  # type: ignore[no-untyped-call]
 
     def fork_work_horse(self, *arguments: object) -> None:
-        self._deadline = time.monotonic() + self._settings.job_seconds + _KILL_AFTER_SECONDS
+        self._deadline = time.monotonic() + self._settings.long_job_seconds + _KILL_AFTER_SECONDS
         super().fork_work_horse(*arguments)  # type: ignore[arg-type]
         if self.is_stopping:
             self.request_stop(signal.SIGTERM, None)

@@ -5,13 +5,15 @@ from collections.abc import Callable, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
+from bot.github.citing_files import CitingFiles
 from bot.github.client import Json
 from bot.github.errors import TooLarge
 from bot.github.files import Blobs, CommitFiles, Entry
 from bot.github.repository import Pull, Repository
-from checks.config import SETTINGS_PATH
+from checks.config import SETTINGS_PATH, Config
 from checks.files import Change
 from checks.readers import reader_for
+from checks.services import Store
 
 MAX_DOCUMENTS = 10_000
 _COMPARE_FILES = 300  # a comparison lists no more
@@ -27,9 +29,15 @@ class Comparison(NamedTuple):
     changes: Sequence[Change]
     patch_of: Callable[[str], str | None]
     settings: bytes | None  # from the base branch
+    citing: CitingFiles
+
+    def ensure_within_limit(self, config: Config) -> None:
+        count = sum(1 for _, path in self.changes if path and reader_for(path) and not config.excludes(path))
+        if count > MAX_DOCUMENTS:
+            raise TooLarge(f"it changes {count:,} documents, and the limit is {MAX_DOCUMENTS:,}. Split it")
 
 
-def compare(repository: Repository, base: str, head: str, pull: Pull | None) -> Comparison:
+def compare(repository: Repository, base: str, head: str, pull: Pull | None, store: Store) -> Comparison:
     compared = repository.comparison(base, head).result()
     blobs = Blobs(repository)
     before, after = CommitFiles(blobs, compared["merge_base_commit"]["sha"]), CommitFiles(blobs, head)
@@ -46,14 +54,11 @@ def compare(repository: Repository, base: str, head: str, pull: Pull | None) -> 
         changes = _differences(trees[0].result(), trees[1].result(), changes)
 
     documents = [change for change in changes if any(path and reader_for(path) for path in change)]
-    if len(documents) > MAX_DOCUMENTS:
-        raise TooLarge(
-            f"it changes {len(documents):,} documents, and the limit is {MAX_DOCUMENTS:,}. Split it"
-        )
     before.expected = {change.before for change in documents if change.before}
     after.expected = {change.after for change in documents if change.after}
-    if before.expected:
-        after.tree()  # the engine will look for unchanged files that quote the changed ones
+    citing = CitingFiles(repository, before, store)
+    if any(change.before for change in changes):
+        citing.start()
 
     # A pull request's `base` lags behind its branch, where the settings may have been mended since.
     revisions = [f"refs/heads/{pull.base_branch}", base] if pull else [base]
@@ -75,7 +80,7 @@ def compare(repository: Repository, base: str, head: str, pull: Pull | None) -> 
             return own_patches(pull).get(path)
         return patches.get(path)
 
-    return Comparison(before, after, changes, patch_of, saved)
+    return Comparison(before, after, changes, patch_of, saved, citing)
 
 
 def ensure_current(repository: Repository, pull: Pull) -> None:

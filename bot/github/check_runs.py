@@ -108,7 +108,7 @@ class CheckRuns:
         return Run(
             id=found["id"],
             external_id=found.get("external_id") or "",
-            conclusion=found["conclusion"] if found["status"] == "completed" else None,
+            conclusion=found.get("conclusion"),
             title=output.get("title") or "",
             annotations=output.get("annotations_count") or 0,
             web_url=f"{host if named else self._client.web_url}/{name}",

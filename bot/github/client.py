@@ -108,8 +108,9 @@ class Client:
     def query(self, text: str, **variables: object) -> Any:
         response = self._read("POST", self._graphql_url, {}, {"query": text, "variables": variables})
         reply = _json(response)
-        kinds = {error.get("type") for error in reply.get("errors") or ()}
-        if kinds & {"RATE_LIMIT", "RATE_LIMITED"}:
+        errors = reply.get("errors") or ()
+        kinds = {error.get("type") for error in errors}
+        if any(re.search("RATE_LIMIT|rate limit", str(error)) for error in errors):
             raise RateLimited(_wait(response))
         if "FORBIDDEN" in kinds:
             raise Forbidden(_lacking("pulls" if "pullRequest" in text else "contents"))

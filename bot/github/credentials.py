@@ -4,7 +4,6 @@ import time
 from base64 import urlsafe_b64encode
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import datetime
 from hashlib import sha256
 from threading import Lock
 from typing import Any
@@ -16,7 +15,7 @@ from redis import Redis
 from bot.agenda import PREFIX, installation_key
 from bot.settings import Settings
 
-_MARGIN_SECONDS = 300  # so that a token outlives the job that takes it
+_TOKEN_SECONDS = 3000  # a token lasts an hour, and one that is refused sooner is replaced
 
 
 def app_token(settings: Settings) -> str:
@@ -49,9 +48,8 @@ class Credentials:
             if not self._token:
                 granted = request(self._installation)
                 self._token = str(granted["token"])
-                life = datetime.fromisoformat(granted["expires_at"]).timestamp() - time.time()
                 sealed = self._cipher.encrypt(self._token.encode())
-                self._redis.set(self._key, sealed, ex=max(1, int(life - _MARGIN_SECONDS)))
+                self._redis.set(self._key, sealed, ex=_TOKEN_SECONDS)
             return self._token
 
     def drop_token(self) -> None:

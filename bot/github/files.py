@@ -17,12 +17,13 @@ BATCH = 100
 _SMALLEST_BATCH = 12
 _BLOB = "{... on Blob{oid byteSize isBinary isTruncated text}}"
 _MAX_LINK_BYTES = 4096
-_REGULAR_MODES = ("100644", "100755", "100664")
+_LINK_MODE = "120000"
 
 
 class Entry(NamedTuple):
     sha: str
     is_file: bool  # not a symbolic link or a submodule
+    size: int
 
 
 class Blobs:
@@ -75,7 +76,7 @@ class Blobs:
             # GitHub gives up on a query that takes it ten seconds, as many large files can.
             half = len(expressions) // 2
             return self._query(expressions[:half]) + self._query(expressions[half:])
-        return [(expressions[number], found["repository"][f"f{number}"] or None) for number in numbers]
+        return [(expressions[number], found["repository"].get(f"f{number}") or None) for number in numbers]
 
 
 class CommitFiles:
@@ -133,7 +134,8 @@ class CommitFiles:
                     entries |= self._list(item["sha"], f"{folder}{item['path']}/")
         for item in listing["tree"]:
             if item["type"] != "tree":
-                entries[folder + item["path"]] = Entry(item["sha"], item["mode"] in _REGULAR_MODES)
+                is_file = item["type"] == "blob" and item.get("mode") != _LINK_MODE
+                entries[folder + item["path"]] = Entry(item["sha"], is_file, item.get("size") or 0)
         return entries
 
 

@@ -150,7 +150,7 @@ def _comment(suggestion: Suggestion) -> Json:
     parts = [
         f"<!-- citewarden:1 {' '.join(map(finding_key, findings))} -->",
         *dict.fromkeys(map(explanation, findings)),
-        f"**{'; '.join(title.rstrip('.') for title in titles)}.**{caution}",
+        f"**{'. '.join(title.rstrip('.') for title in titles)}.**{caution}",
         fenced(text, "suggestion"),
     ]
     comment = {"path": findings[0].path, "body": "\n\n".join(parts), "line": last, "side": "RIGHT"}

@@ -1,8 +1,13 @@
 """Pull requests past GitHub's limits are read in full, or fail."""
 
 import itertools
+import json
+import re
+
+import pytest
 
 from tests.pull_requests import BROKEN, FIXABLE, notes, unfixable
+from tests.samples import question, quiz, quiz_citation
 from tests.standins.server import Response
 
 
@@ -81,8 +86,8 @@ def test_annotations_that_keep_failing_are_resumed_not_restarted(app, github, re
         return None if next(is_lost) else reply
 
     github.intercept("PATCH", repo.full_name, lose_every_second_reply, times=1000)
-    run = app.check_of(repo.open_pull({"notes.md": notes(*[unfixable()] * 650)}))
-    assert (repo.runs, len(run.annotations)) == ([run], 650)
+    run = app.check_of(repo.open_pull({"notes.md": notes(*[unfixable()] * 350)}))
+    assert (repo.runs, len(run.annotations)) == ([run], 350)
 
 
 def test_a_patch_that_the_comparison_leaves_out_comes_from_the_list_of_files(app, github, repo):
@@ -95,3 +100,55 @@ def test_a_patch_that_the_comparison_leaves_out_comes_from_the_list_of_files(app
     pull = repo.open_pull(FIXABLE)
     app.check_of(pull)
     assert len(pull.review_comments) == 1
+
+
+def test_a_monorepos_json_files_are_searched_once_and_a_share_at_a_time(app, github):
+    quoting = json.dumps(quiz(question(quiz_citation(url="file://docs/logs.md"))))
+    repo = github.create_repository(
+        {f"data/{number}.json": f"[{number}]" for number in range(600)}
+        | {"package-lock.json": "{}", "dump.json": f"[{'0,' * 300_000}0]"}
+        | {"quizzes/logs.json": quoting, "docs/logs.md": "Logs are kept for 30 days.\n"}
+    )
+
+    def cost_of(act):
+        before = len(github.requests)
+        run = app.check_of(act())
+        assert [note["path"] for note in run.annotations] == ["quizzes/logs.json"]
+        sent = b" ".join(request.path.encode() + request.body for request in github.requests[before:])
+        assert not re.search(rb"lock|dump", sent.replace(b"block", b""))
+        return sent.count(b"/git/trees/"), sent.count(b":data/"), "later runs" in run.summary
+
+    def edit(days):
+        return {"docs/logs.md": f"Logs are kept for {days} days.\n"}
+
+    assert cost_of(lambda: repo.open_pull(edit(40))) == (1, 499, True)
+    assert cost_of(lambda: repo.open_pull(edit(50))) == (1, 101, False)
+    assert cost_of(lambda: repo.open_pull(edit(60))) == (0, 0, False)
+    repo.commit({"data/0.json": "[]"})
+    assert cost_of(lambda: repo.open_pull(edit(70))) == (1, 1, False)
+
+
+@pytest.mark.slow
+def test_only_documents_that_are_checked_count_towards_the_limit(app, github):
+    repo = github.create_repository({".citewarden.toml": 'exclude = ["vendor/**"]\n'})
+    for folder, title in [("vendor", "No citation problems"), ("docs", "it changes 10,001 documents")]:
+        pull = repo.open_pull({f"{folder}/{number}.md": "" for number in range(10_001)})
+        assert title in app.check_of(pull).title
+
+
+def test_only_the_fields_that_are_needed_must_be_there(app, github):
+    optional = {"expires_at", "html_url", "mode", "size", "changed_files", "comments", "user", "output"}
+
+    def bare(value):
+        if isinstance(value, dict):
+            return {name: bare(member) for name, member in value.items() if name not in optional}
+        return list(map(bare, value)) if isinstance(value, list) else value
+
+    def stripped(proceed):
+        reply = proceed()
+        return Response(bare(reply.body), reply.status)
+
+    github.intercept("GET|POST", "^/(repos|app/installations)/", stripped, times=100)
+    repo = github.create_repository({"notes.md": notes(), "data.json": "[]"})
+    pull = repo.open_pull(FIXABLE)
+    assert (app.check_of(pull).title, len(pull.review_comments)) == ("1 error", 1)

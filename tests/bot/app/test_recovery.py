@@ -42,7 +42,9 @@ def stop_worker(app):
 
 
 @pytest.mark.parametrize(
-    "mishap", [kill_job, kill_worker_and_job, restart_redis, lose_redis_and_job, stop_worker]
+    "mishap",
+    [kill_worker_and_job, restart_redis, lose_redis_and_job]
+    + [pytest.param(mishap, marks=pytest.mark.slow) for mishap in (kill_job, stop_worker)],
 )
 def test_the_run_in_hand_is_finished_after(app, github, repo, mishap):
     with stalled(github, "GET", f"{repo.full_name}/compare") as reached:
@@ -53,6 +55,7 @@ def test_the_run_in_hand_is_finished_after(app, github, repo, mishap):
     assert (repo.runs, run.title, len(run.annotations)) == ([run], "1 error", 1)
 
 
+@pytest.mark.slow
 def test_a_job_that_is_killed_every_time_fails_the_check(app, github, repo):
     def kill(_):
         app.wait_for(lambda: repo.runs)

@@ -99,8 +99,14 @@ def test_queued_work_survives_a_restart_and_nothing_is_left_running(tmp_path):
                 assert app.check_of(pull).conclusion == "failure"
 
 
-def test_a_job_past_its_time_fails_the_check():
-    with Deployment({**QUICK, "CITEWARDEN_JOB_SECONDS": "1"}) as app:
+@pytest.mark.slow
+def test_a_job_past_its_time_fails_the_check_and_gets_one_longer_attempt():
+    with Deployment({**QUICK, "CITEWARDEN_JOB_SECONDS": "0.7"}) as app:
         with stalled(app.github, "GET", "/compare"):
+            large = app.github.create_repository().open_pull(BROKEN)
+            app.check_of(large)
+        limit = "Could not finish: it ran past its limit of"
+        assert [run.title for run in large.runs] == [f"{limit} 0.7 s", "1 error"]
+        with stalled(app.github, "GET", "/compare"), stalled(app.github, "GET", "/compare"):
             run = app.check_of(app.github.create_repository().open_pull(BROKEN))
-        assert (run.conclusion, run.title) == ("failure", "Could not finish: it ran past its limit of 1 s")
+        assert (run.conclusion, run.title) == ("failure", f"{limit} 4.2 s")

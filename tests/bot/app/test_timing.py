@@ -113,11 +113,15 @@ def test_a_failed_write_is_never_doubled(app, github, repo, method, path, skip, 
 @pytest.mark.parametrize(
     ("pattern", "refusal"),
     [
-        ("compare", lambda: Response({"message": "secondary rate limit"}, 403, {"Retry-After": "2"})),
+        ("compare", lambda: Response({"message": "secondary rate limit"}, 403, {"Retry-After": "1"})),
         ("compare", lambda: Response({}, 429, _spent())),
         ("query Blobs", lambda: Response({"errors": [{"type": "RATE_LIMITED"}]}, 200, _spent())),
+        (
+            "query Blobs",
+            lambda: Response({"errors": [{"message": "API rate limit exceeded"}]}, 200, _spent()),
+        ),
     ],
-    ids=["secondary", "primary", "graphql"],
+    ids=["secondary", "primary", "graphql", "graphql by its message"],
 )
 def test_a_rate_limit_is_waited_out_in_the_queue(app, github, repo, pattern, refusal):
     times = []
@@ -151,6 +155,7 @@ def test_an_expired_token_is_replaced(app, github, repo):
     assert app.check_of(pull).conclusion == "success"
 
 
+@pytest.mark.slow
 def test_a_long_outage_fails_the_check_and_its_end_mends_it(app, github, repo):
     github.fail("GET", f"{repo.full_name}/compare", 503, times=1000)
     pull = repo.open_pull(CLEAN)

@@ -95,9 +95,13 @@ class Git:
         return self.run("merge-base", one, other, check=False).decode().strip() or None
 
     def tree(self, sha, recursive):
-        listing = self.run("ls-tree", "-z", *(["-r", "-t"] if recursive else []), sha, check=False).decode()
-        rows = (re.split(r"[ \t]", row, maxsplit=3) for row in listing.split("\0") if row)
-        return [dict(zip(("mode", "type", "sha", "path"), row, strict=True)) for row in rows]
+        listing = self.run("ls-tree", "-lz", *(["-r", "-t"] if recursive else []), sha, check=False).decode()
+        return [
+            {"mode": mode, "type": kind, "sha": name, "path": path} | ({"size": int(size)} if size else {})
+            for mode, kind, name, size, path in re.findall(
+                r"(\d+) (\w+) (\w+) +(?:(\d+)|-)\t([^\0]+)", listing
+            )
+        ]
 
     def diff(self, base, head):
         output = self.run("diff", "-M", "--raw", "--no-abbrev", "-z", "-p", base, head)

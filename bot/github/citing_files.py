@@ -1,0 +1,111 @@
+"""Finds the quizzes and evidence files that cite a changed file, without reading all JSON each time."""
+
+import json
+import re
+import zlib
+from collections.abc import Collection, Iterator
+from concurrent.futures import Future
+from posixpath import basename
+
+from bot.github.errors import NotFound, Rejected, TooLarge
+from bot.github.files import CommitFiles, Entry
+from bot.github.repository import Repository
+from checks import __version__
+from checks.config import Config
+from checks.locators import local_addresses, repository_paths
+from checks.model.citations import Citation
+from checks.model.documents import SourceFile
+from checks.model.spans import Field, Span
+from checks.readers import read_document, reader_for
+from checks.services import Store
+from checks.text.wording import counted
+
+_LIKELY = re.compile("quiz|question|evidence|citation", re.IGNORECASE)
+_TOOLING = re.compile(r"(?:package|composer|[tj]sconfig.*|.*[-.]lock|npm-shrinkwrap)\.json")
+_MAX_BYTES = 500_000  # of a file whose path gives no sign of being ours
+_FILES_IN_A_RUN = 500
+_BYTES_IN_A_RUN = 5_000_000
+_DAY = 86_400
+
+Addresses = list[str]
+
+
+class CitingFiles:
+    """Searches the merge base, which the pushes to a pull request share, and remembers each blob."""
+
+    def __init__(self, repository: Repository, base: CommitFiles, store: Store) -> None:
+        self.notes: list[str] = []
+        self._client = repository.client
+        self._base = base
+        self._store = store
+        self._key = f"citing-files:{__version__}:{repository.full_name}"
+        self._search: Future[dict[str, Addresses]] | None = None
+
+    def start(self) -> Future[dict[str, Addresses]]:
+        self._search = self._search or self._client.meanwhile(self._addresses_by_path)
+        return self._search
+
+    def find(self, config: Config, touched: Collection[str]) -> Iterator[str]:
+        nowhere = Span(0, 0)
+        for path, addresses in self.start().result().items():
+            citations = (Citation(span=nowhere, text=url, url=Field(url, nowhere)) for url in addresses)
+            if any(cited in touched for c in citations for cited in repository_paths(c, path, config)):
+                yield path
+
+    def _addresses_by_path(self) -> dict[str, Addresses]:
+        commit_key = f"{self._key}:{self._base.commit}"
+        if (kept := self._recall(commit_key)) is not None:
+            return kept
+        try:
+            tree = self._base.tree().result()
+        except (NotFound, Rejected, TooLarge):
+            self.notes.append("GitHub did not list the repository, so unchanged quizzes were not checked.")
+            return {}
+        candidates = {path: entry for path, entry in tree.items() if _may_cite(path, entry)}
+        known = self._recall(self._key) or {}
+        by_blob = {entry.sha: known[entry.sha] for entry in candidates.values() if entry.sha in known}
+        unread = {
+            entry.sha: (path, entry.size) for path, entry in candidates.items() if entry.sha not in known
+        }
+        for path, data in self._base.read(_affordable(unread.values())):
+            by_blob[candidates[path].sha] = _addresses_in(path, data)
+        self._keep(self._key, by_blob, 30 * _DAY)
+
+        found = {path: urls for path, entry in candidates.items() if (urls := by_blob.get(entry.sha))}
+        if left := len(unread.keys() - by_blob.keys()):
+            files = counted(left, "unchanged JSON file")
+            self.notes.append(f"{files} will be searched for quotations of changed files in later runs.")
+        else:
+            self._keep(commit_key, found, 7 * _DAY)
+        return found
+
+    def _recall(self, key: str) -> dict[str, Addresses] | None:
+        kept = self._store.get(key)
+        return dict(json.loads(zlib.decompress(kept))) if kept else None
+
+    def _keep(self, key: str, value: dict[str, Addresses], seconds: float) -> None:
+        self._store.put(key, zlib.compress(json.dumps(value).encode(), 1), seconds)
+
+
+def _may_cite(path: str, entry: Entry) -> bool:
+    if not entry.is_file or reader_for(path) != "json_files" or _TOOLING.fullmatch(basename(path)):
+        return False
+    return entry.size <= _MAX_BYTES or _LIKELY.search(path) is not None
+
+
+def _affordable(files: Collection[tuple[str, int]]) -> list[str]:
+    """One run's share of the files, the likeliest first."""
+    paths, spent = [], 0
+    for path, size in sorted(files, key=lambda file: (not _LIKELY.search(file[0]), file[1]))[
+        :_FILES_IN_A_RUN
+    ]:
+        if spent < _BYTES_IN_A_RUN:
+            paths.append(path)
+        spent += size
+    return paths
+
+
+def _addresses_in(path: str, data: bytes) -> Addresses:
+    document = read_document(SourceFile(path, data), "json_files")
+    citations = document.citations if document else ()
+    return sorted({url for citation in citations for url in local_addresses(citation)})
