@@ -12,6 +12,7 @@ from checks.model.documents import Document
 from checks.model.spans import Field, Span
 
 _LEADING_NUMBER = re.compile(r"\d+")
+_UNPUBLISHED = dict.fromkeys(("volume", "reporter", "page", "pinCite"))
 
 
 class Form(StrEnum):
@@ -179,16 +180,15 @@ class CaseCitation(LegalCitation):
 
     def components(self) -> dict[str, object]:
         full = self.full
-        first = full.references[0] if full.references else None
+        first, *parallel = [_published_at(reference, full) for reference in self.references] or [_UNPUBLISHED]
         components: dict[str, object] = {
             "parties": [party.value for party in full.parties],
-            **_published_at(first),
+            **first,
             "court": full.court.value if full.court else full.implied_court,
             "year": int(full.year.value) if full.year else None,
-            "pinCite": _value(self.references[0].pin_cite) if self.references else None,
         }
-        if len(full.references) > 1:
-            components["parallel"] = [_published_at(reference) for reference in full.references[1:]]
+        if parallel:
+            components["parallel"] = parallel
         if full.docket:
             components["docket"] = full.docket.value
         if self.form is not Form.FULL:
@@ -282,6 +282,14 @@ def _value(part: Field | None) -> str | None:
     return part.value if part else None
 
 
-def _published_at(reference: Reference | None) -> dict[str, str | None]:
-    parts = reference[:3] if reference else (None, None, None)
-    return dict(zip(("volume", "reporter", "page"), map(_value, parts), strict=True))
+def _published_at(reference: Reference, full: CaseCitation) -> dict[str, str | None]:
+    """A short form takes its first page from the same reporter in the full citation."""
+    volume, reporter = reference.volume.value, reference.reporter.value
+    pages = (other.page for other in full.references if other.reporter.value == reporter)
+    page = reference.page or next(pages, None)
+    return {
+        "volume": volume,
+        "reporter": reporter,
+        "page": _value(page),
+        "pinCite": _value(reference.pin_cite),
+    }

@@ -7,6 +7,7 @@ from posixpath import basename, splitext
 from checks.config import SETTINGS_PATH
 from checks.model.documents import Document, SourceFile, Unreadable, UnreadableDocument
 from checks.model.spans import Span
+from checks.readers.filings import is_filing
 
 MAX_CITATIONS = 100_000
 
@@ -22,7 +23,8 @@ _READERS = {
     ".pdf": "pdf",
 }
 SUFFIXES = tuple(_READERS)
-_PROSE_READERS = {"markdown", "plain_text", "word", "pdf"}
+_FILING_READERS = {"plain_text", "word", "pdf"}
+_PROSE_READERS = {"markdown", *_FILING_READERS}
 
 
 def reader_for(path: str) -> str | None:
@@ -38,7 +40,8 @@ def read_document(file: SourceFile, reader: str) -> Document | None:
 
             document = with_legal_citations(document, file)
         if document and len(document.citations) > MAX_CITATIONS:
-            raise Unreadable(f"This file is over the limit of {MAX_CITATIONS:,} citations. Split it.")
+            cause = f"This file is over the limit of {MAX_CITATIONS:,} citations. Split it."
+            raise Unreadable(cause, blocking=reader not in _FILING_READERS or is_filing(file))
     except Unreadable as error:
         start = max(0, min(error.offset, len(error.text.rstrip()) - 1))
         return UnreadableDocument(

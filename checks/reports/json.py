@@ -1,7 +1,8 @@
 """`check --format json`."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from typing import Any
 
 from checks.model.documents import Document
 from checks.model.evidence import Status
@@ -16,7 +17,7 @@ def render(report: Report, display: Callable[[str], str]) -> str:
         if found or results:
             path = display(document.path)
             findings += [_finding(finding, document, path) for finding in found]
-            citations += [_citation(result, document, path) for result in results]
+            citations += [row for result in results for row in _rows(result, document, path)]
     summary = {
         "files": len(report.documents),
         **{f"{severity}s": report.severities[severity] for severity in Severity},
@@ -52,14 +53,21 @@ def _edit(edit: Edit, document: Document) -> dict[str, object]:
     return {**document.lines.bounds(edit.span)._asdict(), "text": edit.text}
 
 
-def _citation(result: CitationResult, document: Document, path: str) -> dict[str, object]:
+def _rows(result: CitationResult, document: Document, path: str) -> Iterator[dict[str, object]]:
+    """One for a citation, and one more for each parallel reference to the same case."""
     citation = result.citation
-    return {
+    components: dict[str, Any] = citation.components()
+    parallel = components.pop("parallel", ())
+    row: dict[str, object] = {
         "path": path,
         "line": document.lines.number_at(citation.span.start),
         "kind": citation.kind,
         "text": citation.text,
         "status": result.status,
-        "components": citation.components(),
+        "components": components,
         "evidence": [{"summary": evidence.summary, "link": evidence.link} for evidence in result.evidence],
     }
+    yield row
+    for reference in parallel:
+        first = {part: components[part] for part in ("volume", "reporter", "page")}
+        yield row | {"components": components | reference | {"parallelTo": first}}

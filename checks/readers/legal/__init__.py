@@ -10,13 +10,14 @@ from checks.model.documents import Document, SourceFile
 _SIGNS = tuple(
     re.compile(sign, re.DOTALL)
     for sign in (
-        r"[0-9](?:(?:,?[\s*_>]|&nbsp;)++(?:"
+        r"[0-9](?:(?:,?[\s*_>\u200b]|&nbsp;)++(?:"
         r"[A-Z][A-Za-z']{0,8}+(?:\s[A-Z][a-z]{0,4}+)?\.(?:[\s.&'’()>;]++|[A-Z][A-Za-z]*+|x\b|at\b|nbsp){0,24}+[0-9§_]"
         r"|[A-Z][A-Za-z]{0,9}+\s?(?:[A-Z][a-z]++\s){0,2}[2-9](?:d|th)\s++[0-9]"  # 146 AD2d 439
         r"|(?:WL|USCA?|CFR|ILCS|U\.S\.|C\.F\.R\.|United\sStates\sCode)(?!\w)"
-        r"|(?<=\d{4}\s)[A-Z]{2,4}\s(?:App\s(?:\(\w{2,3}\)\s)?)?\d++,\s¶)"
+        r"|(?<=\d{4}\s)[A-Z]{2,4}\s(?:App\s(?:\(\w{2,3}\)\s)?)?\d++M?,\s¶)"
         r"|-(?:Ohio|NM[A-Z]{2,4})-\d)",
-        r"v(?<=[\s*_]v)s?\.?[\s*_]++[A-Z].{1,150}?(?:\d\s++[A-Z][A-Za-z.\s()\d]{0,24}?\s\d|No\.\s|Memo\.\s|[.dh]\s\d++\s\()",
+        r"v(?<=[\s*_]v)s?\.?[\s*_]++[A-Z].{1,150}?(?:\d\s++[A-Z][A-Za-z.\s()\d]{0,24}?\s\d|No\.\s|Memo\.\s"
+        r"|[.dh]\s\d++\s\(|[.,]\s\d{4}\))",
         r"R(?:\.\s*+(?:Civ|Crim|App|Bankr|Evid|[CAE]\.)|ules?\s++(?:of\s++)?(?:Civ|Crim|App|Bankr|Evid|Court)"
         r"|(?<=FR)(?:CP|AP)\s|(?<=CPLR)\s|CW\s++\d|estatement\s++[(o]|ESTATEMENT)",
         r"C(?:onst\.|ONST\.|onstitution,?\s++[Aa](?:rt|mend)|ode,?\s++[Ss]ec)",

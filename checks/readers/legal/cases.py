@@ -3,19 +3,16 @@
 import re
 from typing import NamedTuple
 
-from checks.model.legal import CaseCitation, Fault, Form, FormatStatus, Medium, Reference
+from checks.model.legal import CaseCitation, Form, Medium, Reference
 from checks.model.spans import Field
-from checks.readers.legal.courts import court_named
-from checks.readers.legal.names import Name, name_before
+from checks.readers.legal.names import Name, name_before, name_in_sentence_before
 from checks.readers.legal.parentheticals import SUBSEQUENT_HISTORY
 from checks.readers.legal.prose import new_span, plain
 from checks.readers.legal.references import (
     COURT_AND_YEAR,
     MONTH,
-    VOLUME_LED,
     court_and_year_at,
     hyphenated_reference_at,
-    publication_at,
     reference_at,
     reports_the_supreme_court,
     with_parallels,
@@ -23,33 +20,26 @@ from checks.readers.legal.references import (
 from checks.readers.legal.scanner import Mention, Scanner
 from checks.readers.legal.tier_one import faults_of
 from checks.readers.legal.vocabulary import Publication, series_of
+from checks.text.courts import court_named
 
 _DOCKET_NUMBER = (
     r"(?=[^\s,]{0,20}\d)[\w:.–/-]++(?:\s(?:Civ|Cr|CV|CR|C|CIV|Crim|MD)\.?\s[\d-]++)?"
     r"(?:\s?\([A-Z/-]{2,9}+\)){0,2}+"
 )
-_DOCKET = (
+DOCKET = (
     rf"(?P<docket>(?:[A-Z][A-Za-z.]{{0,6}}+\s++){{0,2}}{_DOCKET_NUMBER}"
     rf"(?:(?:,|\s&|\sand)\s++\d++-{_DOCKET_NUMBER}){{0,4}})"
 )
 _DOCKET_LABEL = r"(?:[A-Z\d][\w.]{0,12}+\s++){0,4}?"
-DOCKET_LED = re.compile(
-    rf"Nos?\.\s*+(?P<docket>(?:[A-Z]++\.?\s)?{_DOCKET_NUMBER}(?:,?\s++(?:[\dA-Z][\w:.–/-]*+|&|and|\([A-Z]++\))){{0,9}}+)"
-    r"(?:,\s*+slip\s+op\.(?:\s++at\s++[\d-]++)?)?(?=\s*+\()"
-)
-VOLUMELESS = re.compile(
-    r",(?<!\d,)\s++(?P<reporter>U\.\s?S\.|S\.\s?Ct\.|F\.\s?(?:Supp\.\s?)?(?:2d|3d|4th))\s++\d{1,4}+(?:,\s++[\d–-]++)?"
-)
 # What may stand between a name and its first reference.
 _LEAD_IN = re.compile(
-    rf"(?:,\s*+(?:{_DOCKET_LABEL}(?:Nos?\.?|\#)\s*+|(?=[\d:]{{1,5}}-\w)){_DOCKET}"
+    rf"(?:,\s*+(?:{_DOCKET_LABEL}(?:Nos?\.?|\#)\s*+|(?=[\d:]{{1,5}}-\w)){DOCKET}"
     r"|,?\s*+(?<![\w.])(?:_{2,9}+|[-–—]{1,4}+)\s*+[A-Z][\w.\s]{1,14}?(?:_{2,9}+|[-–—]{1,4}+)(?:,\s*+_{2,9}+)?"
     r"|,?\s*+supra)?"
-    rf"(?:\s*+{COURT_AND_YEAR}|\s*+\((?:La\.[^()]{{1,30}}+)\))?[\s,]*+[(\[]?\Z"
+    rf"(?:\s*+{COURT_AND_YEAR}|(?:,\spp?\.\s[\d–-]++)?\s*+\(La\.[^()]{{1,30}}+\);?)?[\s,]*+[(\[]?\Z"
 )
 _MAY_LEAD_IN = re.compile(r"[\d_(\[—–]|--|supra")
 _LEAD_IN_STARTS = re.compile(r"[,(\[_]|supra")
-_LABEL_BEFORE_NUMBER = re.compile(rf",\s*+{_DOCKET_LABEL}\Z")
 _NOT_A_REPORTER = re.compile(rf"{MONTH}|App\.?|Tr\.?|R\.|[A-Z]")
 _YEAR = re.compile(r"(?:1[6-9]|20)\d\d")
 _DATE = re.compile(rf"{MONTH},?\s++{_YEAR.pattern}")
@@ -90,51 +80,13 @@ def hyphenated_case_at(scanner: Scanner, match: re.Match[str]) -> CaseCitation:
     return _full_citation(scanner, *hyphenated_reference_at(scanner, match))
 
 
-def docketed_case_at(scanner: Scanner, match: re.Match[str]) -> CaseCitation | None:
-    """An unreported case, cited by its docket number alone."""
-    court, year, end = court_and_year_at(scanner, match.end())
-    floor = max(scanner.floor(match.start(), scanner.end), match.start() - 400)
-    label = _LABEL_BEFORE_NUMBER.search(scanner.text, max(floor, match.start() - 50), match.start())
-    if not (court and year and label):
-        return None
-    if any(map(publication_at, VOLUME_LED.finditer(scanner.text, *match.span()))):
-        return None  # the reference after the docket number is the citation
-    name = name_before(scanner, floor, label.start())
-    if not name or not name.is_caption:
-        return None
-    scanner.is_legal |= court_named(court.value) is not None
-    span = new_span((name.whole.span.start, end))
-    return CaseCitation(
-        **scanner.basics(span),
-        name=name.whole,
-        parties=name.parties,
-        docket=scanner.group(match, "docket"),
-        court=court,
-        year=year,
-    )
-
-
-def volumeless_case_at(scanner: Scanner, match: re.Match[str]) -> CaseCitation | None:
-    """A name, a reporter, a page and a date, with the volume left out."""
-    court, year, end = court_and_year_at(scanner, match.end())
-    name = year and name_before(scanner, scanner.floor(match.start(), scanner.end), match.start())
-    if not name or not name.is_caption:
-        return None
-    scanner.is_legal = True
-    message = f"{plain(match['reporter'])} has no volume before it. Add the volume's number."
-    return CaseCitation(
-        **scanner.basics(new_span((name.whole.span.start, end))),
-        name=name.whole,
-        parties=name.parties,
-        court=court,
-        year=year,
-        faults=(Fault(FormatStatus.INVALID, new_span(match.span("reporter")), message),),
-    )
-
-
 def _full_citation(scanner: Scanner, first: Reference, end: int, *, has_page: bool = True) -> CaseCitation:
     start = min(first.volume.span.start, first.reporter.span.start)
     name, lead_in = _name_and_lead_in(scanner, start)
+    if name:
+        start = name.whole.span.start
+    else:
+        name = name_in_sentence_before(scanner, scanner.floor(start, scanner.end), start)
     references, end = with_parallels(scanner, first, end)
     court, year = lead_in.court, lead_in.year
     if not year:
@@ -143,7 +95,7 @@ def _full_citation(scanner: Scanner, first: Reference, end: int, *, has_page: bo
         year = first.volume
     reporter = first.reporter.value
     return CaseCitation(
-        **scanner.basics(new_span((name.whole.span.start if name else start, end))),
+        **scanner.basics(new_span((start, end))),
         name=name.whole if name else None,
         parties=name.parties if name else (),
         references=references,
@@ -213,7 +165,10 @@ def _is_convincing(
         sure = convincing = captioned and dated
     else:
         abbreviated = "." in written or not written.isalpha()
-        sure = (captioned and (dated or abbreviated)) or (dated and (abbreviated or court))
+        numbered_by_year = publication.medium is not Medium.REPORTER and len(match["volume"]) == 4
+        sure = (captioned and (dated or abbreviated or numbered_by_year)) or (
+            dated and (abbreviated or court)
+        )
         sure = sure or _stands_alone(scanner, citation, match, publication)
         convincing = sure or captioned or dated or _may_stand_alone(match, publication)
     scanner.is_legal = scanner.is_legal or (sure and convincing)

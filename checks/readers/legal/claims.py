@@ -7,14 +7,21 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
 
 from checks.model.citations import Claim
 from checks.model.documents import BlockKind
 from checks.model.legal import CaseCitation, Form, LegalCitation, WordDocument
 from checks.model.spans import Field, Span
 from checks.readers.legal.parentheticals import PARENTHETICAL, SUBSEQUENT_HISTORY
-from checks.readers.legal.prose import Prose, plain
-from checks.readers.legal.quotations import has_other_voice, party_speaks, quotation_in, quoted_stretches
+from checks.readers.legal.prose import GAP, Prose, plain
+from checks.readers.legal.quotations import (
+    RECORD,
+    has_other_voice,
+    party_speaks,
+    quotation_in,
+    quoted_stretches,
+)
 from checks.text.sentences import sentences
 
 _REACH = 2500  # characters from a citation to the far end of its sentence
@@ -35,14 +42,19 @@ _NOT_ITS_OWN_WORDS = re.compile(
 )
 _SAYS = (
     r"(?:h[eo]lds?|said|stat(?:ed|es)|explain(?:ed|s)|wr[oi]tes?|observed|noted|conclud(?:ed|es)|declared"
-    r"|emphasi[sz]ed|reasoned|ruled|warned|cautioned|recogni[sz]ed|teaches|made\s++clear|put\s++it)\b"
+    r"|emphasi[sz]ed|reasoned|ruled|warned|cautioned|recogni[sz]ed|teaches|made\s++clear|puts?\s++it"
+    r"|says|found|requires|instructs|announced|established|determined)\b"
 )
 _COURT_SPEAKS = re.compile(
     r"\s*+,?\s*+(?:(?:where|in\s++which)\s++)?"
     r"(?:(?:[Tt]he|this|our)\s++(?:\w++\s++){0,3}?(?:[Cc]ourt|Circuit|panel)\s++|we\s++)?"
-    rf"(?:\w+ly\s++)?{_SAYS}"
+    rf"(?:\w+ly\s++)?{_SAYS}|\s*+:\s*+[\"“]"
 )
-_COURT_SPOKE_IN = re.compile(rf"\b{_SAYS}\s++in\s*+\Z")  # "As the Court held in X, '…'"
+_COURT_SAYS = re.compile(rf"\b(?:[Cc]ourt|Circuit)\s++(?:has\s++)?(?:\w+ly\s++)?{_SAYS}")
+_CREDITS = re.compile(r"(?<=[\"”])\s*+(?:[—–]|--|(?P<within>in))\Z")  # "…" — X, and: the Court said "…" in X
+_TURNS_AWAY = re.compile(r"\b(?:so|but|yet|whereas|while|unlike|nothing)\b")
+_SHORT_NAME = re.compile(r"(?:the\s++)?[\"“](?:[A-Z][^\s\"”]*+\s*+|(?:v\.|of|the|re)\s++)++[\"”]")
+_COURT_SPOKE_IN = re.compile(rf"\b(?:{_SAYS}\s++in|[Uu]nder|[Aa]ccording\s++to|[Pp]er)\s*+\Z")
 _LEADS_TO_A_QUOTATION = re.compile(r"\s*+(?:[,:]?\s*+(?:that\s++)?[\"“]|:)")
 # A parenthetical that says what the case held, unlike "(quoting …)", "(en banc)" or "(citations omitted)".
 _EXPLAINS = re.compile(
@@ -76,6 +88,12 @@ class _Attribution:
         self._citations = citations
         self._nested = nested
         self._starts = [citation.span.start for citation in citations]
+        self._doubted: set[LegalCitation] = set()  # each `Id.` that may stand for the record
+        for earlier, citation in pairwise(citations):
+            if citation.form is Form.ID and (
+                earlier in self._doubted or RECORD.search(self._text, earlier.reach, citation.span.start)
+            ):
+                self._doubted.add(citation)
 
     def claims(self) -> dict[LegalCitation, Claim]:
         claims: dict[LegalCitation, Claim] = {}
@@ -88,7 +106,7 @@ class _Attribution:
                 explained = f"{claim.text} {plain(citation.parentheticals)}".lstrip()
                 claim = claim._replace(text=explained, quotations=claim.quotations + quotations)
             if claim:
-                claims[citation] = claim
+                claims[citation] = claim._replace(quotations=()) if citation in self._doubted else claim
         return claims
 
     def _claim(self, citation: LegalCitation, previous: Claim | None) -> Claim | None:
@@ -108,8 +126,11 @@ class _Attribution:
                 return self._before(citation, floor, floor + len(text[floor:mark].rstrip()), signal["signal"])
             if _STANDS_ALONE.match(text, citation.reach) and not signal["signal"]:
                 return self._block_quotation(self._prose.block_index(start) - 1, -1, citation)
-        if not signal["signal"] and (credit := self._credited(citation, end)):
-            return credit
+        if not signal["signal"] and (block := self._credited(citation, end)):
+            return block
+        credit = _CREDITS.search(text, max(floor, end - 8), end)
+        if credit and (not credit["within"] or _COURT_SAYS.search(text, max(floor, end - 300), end)):
+            end = credit.start()
         tail = text[max(floor, end - 12) : end]
         is_set_off = signal[0] or _ENDS_A_SENTENCE.search(tail) or _ENDS_A_CLAUSE.search(tail)
         if is_set_off and not _COURT_SPEAKS.match(text, citation.reach):
@@ -148,6 +169,7 @@ class _Attribution:
         if party_speaks(own_words) or not self._is_certain(citation):
             return
         is_pinned = citation.form is Form.ID or not isinstance(citation, CaseCitation) or _has_pin(citation)
+        is_pinned = is_pinned or not own_words.strip(f' “”"{GAP}') or bool(_COURT_SAYS.search(own_words))
         is_alone = not text[citation.reach : citation.reach + 9].lstrip().startswith(";")
         is_only_voice = is_alone and is_pinned and not has_other_voice(own_words)
         is_adjacent = _ONLY_PUNCTUATION.fullmatch(text, quotes[-1].end + 1, sentence.end) is not None
@@ -196,12 +218,14 @@ class _Attribution:
             block = self._block_quotation(index + 1, +1, citation)
             uncredited = block and next_start > block.span.end + 80
             return claim._replace(quotations=block.quotations) if block and uncredited else claim
-        quotes = [quote for quote in quotes if quote.end <= end]
-        if not quotes or has_other_voice(text[reach : quotes[0].start]):
-            return claim
-        return claim._replace(
-            quotations=tuple(filter(None, (quotation_in(self._prose, q, 4) for q in quotes)))
-        )
+        quotations = []
+        for quote in quotes:
+            own_words = text[reach : quote.start]
+            if quote.end > end or has_other_voice(own_words) or _TURNS_AWAY.search(own_words):
+                break
+            quotations.append(quotation_in(self._prose, quote, 4))
+            reach = quote.end
+        return claim._replace(quotations=tuple(filter(None, quotations)))
 
     def _block_quotation(self, index: int, step: int, citation: LegalCitation) -> Claim | None:
         """The block quotation whose nearest paragraph is at `index`."""
@@ -219,9 +243,12 @@ class _Attribution:
         return self._quoting(sorted(spans), citation)
 
     def _credited(self, citation: LegalCitation, end: int) -> Claim | None:
-        """A block quotation whose last line is a dash and the citation."""
+        """A block quotation whose last line is the citation, with or without a dash."""
         block = self._prose.block_at(citation.span.start)
-        if not block or block.kind is not BlockKind.QUOTE or self._text[end - 1 : end] not in ("—", "–", "-"):
+        if not block or block.kind is not BlockKind.QUOTE:
+            return None
+        has_own_line = self._prose.document.text.startswith("\n>", end) and self._text[end - 1] in ".?!"
+        if not has_own_line and self._text[end - 1 : end] not in ("—", "–", "-"):
             return None
         if not _ONLY_PUNCTUATION.fullmatch(self._text, citation.reach, block.span.end):
             return None
@@ -262,7 +289,7 @@ class _Attribution:
                 )
                 if is_after_a_citation or _NOT_ITS_OWN_WORDS.search(lead.partition('"')[0].partition("“")[0]):
                     break
-                is_short_name = not lead.strip() and quote.of(text).istitle()
+                is_short_name = _SHORT_NAME.match(plain(text[start + 1 : end]))
                 if not is_short_name and (quotation := quotation_in(self._prose, quote, 4)):
                     yield quotation
 

@@ -7,7 +7,7 @@ from checks.model.legal import ProvisionCitation
 from checks.readers.legal.prose import new_span, plain
 from checks.readers.legal.scanner import Scanner
 from checks.readers.legal.statutes import SUBDIVISION, section_of, subdivision_of
-from checks.readers.legal.vocabulary import key_of, states
+from checks.text.abbreviations import key_of, states
 
 # By the first letters of the subject, however it is abbreviated.
 _FEDERAL = {

@@ -7,7 +7,7 @@ from operator import itemgetter
 from checks.model.citations import Kind
 from checks.model.documents import Document
 from checks.model.legal import LegalCitation
-from checks.readers.legal import cases, court_rules, references, secondary, short_forms, statutes
+from checks.readers.legal import cases, court_rules, references, secondary, short_forms, statutes, unreported
 from checks.readers.legal.scanner import Mention, Scanner, collector_paused
 from checks.readers.legal.vocabulary import code_named
 
@@ -36,8 +36,7 @@ _ANCHORS: tuple[tuple[re.Pattern[str], Reader], ...] = (
     (references.VOLUME_LED, _after_a_volume),
     *((pattern, cases.hyphenated_case_at) for pattern in references.HYPHENATED),
     (references.TAX_COURT, cases.hyphenated_case_at),
-    (cases.VOLUMELESS, cases.volumeless_case_at),
-    (cases.DOCKET_LED, cases.docketed_case_at),
+    (unreported.DATED, unreported.case_before),
     (re.compile("§(?<!§§)"), _before_a_section),
     (re.compile(r"section(?=s?\s++\d)"), statutes.provision_before),
     (re.compile(r"Sec(?=(?:tions?|\.)\s++\d)"), statutes.provision_before),

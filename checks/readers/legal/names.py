@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from checks.model.spans import Field
-from checks.readers.legal.prose import Prose, plain
+from checks.readers.legal.prose import GAP, Prose, plain
 from checks.readers.legal.vocabulary import name_abbreviations
 
 _REACH = 480  # characters: any name that is cited in practice, with the padding of a typed page
@@ -40,6 +40,7 @@ _ORDINARY_WORDS = _words(
     "ix xi inc llc llp"
 )
 _BEFORE_A_PLACE = frozenset({"ed", "educ", "div", "dist", "comm'rs", "comm’rs"})  # "Bd. of Ed., Island Trees"
+_AFTER_A_NAME = f' ,:—–”"{GAP}'
 _HYPHENS = ("-", "\xad")
 _BRACKETED_WORD = re.compile(r"\([\w.&]+\),?")
 _SHAPED_LIKE_A_WORD = re.compile(r"[$#]?\w[\w.,'’&/!+*@-]*|\([A-Z][\w.&]*\),?")
@@ -54,6 +55,10 @@ _PROCEDURE = re.compile(
 _INTRODUCES_A_NAME = re.compile(
     r"(?:[.;(\[”\")]|\b(?:[Ss]ee|also|generally|[Ii]n|[Aa]ccord|citing|quoting|[Cc]ompare|with|[Uu]nder|g\.,))\s*\Z"
 )
+_OPENS_WITH_A_CASE = re.compile(
+    r"\bIn\s++(?P<name>[^,;]{1,90}?\sv\.?\s[^,;]{1,90}+(?:,\s++(?:Inc|LLC|Ltd)\.?)?),\s++[a-z]"
+)
+_SENTENCE_END = re.compile(r"(?:[a-z]{3}|\d)\.[\"”’]*+\s++(?![a-z])")
 _NOT_A_PARTY = re.compile(
     r"\b(?:Courts?|Circuit|Amendment|Act|Clause|Constitution|Congress|Code|Rules?|Section|Judge|Justice|Opinion"
     r"|Report(?:ed|s)?|Affirmed|Reversed|Vacated|Cert|Aff|Rev|Note|Annot|Board|Commission|Appeals?|Order|\d+)\b"
@@ -89,7 +94,10 @@ def name_before(prose: Prose, floor: int, end: int, *, short: bool = False) -> N
     if versus and _is_one_party(text[versus.end() : end], short):
         first_end = floor + len(versus[0].rstrip(".Vversu").rstrip().rstrip(","))
         start = _party_start(text, floor, first_end)
-        second = prose.field(end - len(text[versus.end() : end].lstrip()), end)
+        written = text[versus.end() : end].lstrip()
+        second_start = end - len(written)
+        end = second_start + len(written.removesuffix(" -").rstrip(_AFTER_A_NAME) or written)
+        second = prose.field(second_start, end)
         if start is None or _is_page_furniture(text, start, first_end, second):
             return Name(second, (second,), False)
         return Name(prose.field(start, end), (prose.field(start, first_end), second), True)
@@ -108,6 +116,20 @@ def name_before(prose: Prose, floor: int, end: int, *, short: bool = False) -> N
         if (before and not _INTRODUCES_A_NAME.search(before)) or _NOT_A_PARTY.search(whole.value):
             return None
     return Name(whole, (whole,), False)
+
+
+def name_in_sentence_before(prose: Prose, floor: int, end: int) -> Name | None:
+    """As in: In Terry v. Ohio, the Court allowed the stop. 392 U.S. 1 (1968)."""
+    text = prose.text
+    floor = max(floor, end - _REACH)
+    opening = _OPENS_WITH_A_CASE.search(text, floor, end)
+    if not opening or _VERSUS.match(text, opening.end(), end):
+        return None
+    first_end = _SENTENCE_END.search(text, opening.end(), end)
+    if not first_end or first_end.end() != end:
+        return None
+    name = name_before(prose, opening.start("name"), opening.end("name"))
+    return name if name and name.is_caption else None
 
 
 def _is_page_furniture(text: str, start: int, end: int, second: Field) -> bool:
@@ -176,7 +198,7 @@ def _party_start(text: str, floor: int, end: int) -> int | None:
                 break
             if role is not _LINK and _ends_a_heading(text, position + len(token), previous):
                 break
-            if role is _NUMBER and _numbers_a_paragraph(text, token, position):
+            if role is _NUMBER and _stands_apart(text, token, position, previous):
                 break
         has_ampersand = has_ampersand or token == "&"
         following = token
@@ -188,11 +210,14 @@ def _party_start(text: str, floor: int, end: int) -> int | None:
     return start
 
 
-def _numbers_a_paragraph(text: str, number: str, position: int) -> bool:
-    """Or a footnote: a short number between sentences, unlike "District No. 1" and "303 Creative"."""
-    before = text[max(0, position - 40) : position].rstrip(" ")
-    is_between_sentences = before[-1:] in ("", "\n", ".", "”", '"') and not before.rstrip().endswith("No.")
-    return is_between_sentences and len(number) < 3
+def _stands_apart(text: str, number: str, position: int, following: int) -> bool:
+    """Whether it numbers a paragraph, a note or a page, unlike "District No. 1" and "303 Creative"."""
+    before = text[max(0, position - 40) : position].rstrip(" \t")
+    if before.rstrip().endswith("No."):
+        return False
+    if "\n" in text[position:following] and (before[-1:] in ").,\n" or before[-1].isdigit()):
+        return True
+    return before[-1:] in ("", "\n", ".", "”", '"') and len(number) < 3
 
 
 def _ends_a_heading(text: str, end: int, following: int) -> bool:

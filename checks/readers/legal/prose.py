@@ -2,12 +2,13 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from html import unescape
+from itertools import pairwise
 from typing import cast
 
-from checks.model.documents import Block, Document
+from checks.model.documents import Block, BlockKind, Document
 from checks.model.spans import Field, Span, Syntax
 
 # Counts as a space to every pattern, and is left out of every value.
@@ -16,7 +17,7 @@ GAP = "\x1f"
 _NO_PIN = r"(?<!at\s\*)(?<!\d,\s\*)(?<!\d[-–]\*)(?<!at\s\\\*)(?<!\d,\s\\\*)"  # `at *3` is a pin cite
 _ADDRESS = r"(?=[\w+.-]{0,200}+[:/#])"
 _MARKUP = re.compile(
-    r"[*_\[\]<>&\\](?:"
+    r"[*_\[\]<>&\\\u200b\u2060\ufeff](?:(?<=[\u200b\u2060\ufeff])|"
     rf"(?<=\*){_NO_PIN}\*?\d{{1,5}}+(?=\s)(?![^*\n]{{1,90}}+(?<=\S)\*)"  # a star page
     rf"|(?<=\*){_NO_PIN}\*{{0,2}}|(?<=\*)\*{{0,2}}+(?![\d*])"  # emphasis
     r"|(?<=_)(?<![^\W_]_)(?<!__)_?(?=[^\W_]|[*“\"])|(?<=[^\s_]_)_?(?!\w)"
@@ -52,6 +53,7 @@ class Prose:
         self.text = _MARKUP.sub(_blank, document.layout.prose)
         self.blocks = document.layout.blocks
         self._starts = [block.span.start for block in self.blocks]
+        self._floors = self._starts if document.editable else list(self._unbroken_starts())
         is_markdown = document.editable and not document.path.lower().endswith(".txt")
         self._syntax = Syntax.MARKDOWN if is_markdown else Syntax.PLAIN
 
@@ -76,8 +78,17 @@ class Prose:
 
     def floor(self, offset: int, previous_end: int) -> int:
         """How far back a citation may look: not into another block, or another citation."""
-        index = bisect_right(self._starts, offset)
-        return max(previous_end, self._starts[index - 1] if index else 0)
+        index = bisect_right(self._floors, offset)
+        start = self._floors[index - 1] if index else 0
+        return start if start > previous_end else previous_end
+
+    def _unbroken_starts(self) -> Iterator[int]:
+        """A PDF's page, or a line pasted into Word as a paragraph, can end in the middle of a case's name."""
+        for earlier, block in pairwise(self.blocks):
+            tail = self.text[max(0, earlier.span.end - 200) : earlier.span.end].rstrip()
+            goes_on = tail.endswith((",", " v.")) or self.text.startswith("v. ", block.span.start)
+            if not (goes_on and earlier.kind is block.kind is BlockKind.PARAGRAPH):
+                yield block.span.start
 
 
 def _blank(markup: re.Match[str]) -> str:

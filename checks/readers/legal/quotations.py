@@ -12,18 +12,26 @@ _PARTY = (
     r"(?:plaintiff|defendant|petitioner|respondent|appell(?:ant|ee)"
     r"|government|complaint|witness|counsel|he|she)s?"
 )
+# Or nobody does: "the Court never said".
 _PARTY_SPEAKS = re.compile(
     rf"\b{_PARTY}\b(?:(?!\b(?:must|may|can|need|should)\b)[^“\"]){{0,60}}?"
     r"\b(?:allege[sd]|argue[sd]|assert(?:s|ed)|aver(?:s|red)|claim(?:s|ed)\s+that|contend(?:s|ed)|admit(?:s|ted)"
-    r"|testifie[sd]|told|says|said|state[sd]\s+that|wrote|call(?:s|ed)|describe[sd]|insist(?:s|ed))\b",
+    r"|testifie[sd]|told|says|said|state[sd]\s+that|wrote|call(?:s|ed)|describe[sd]|insist(?:s|ed))\b"
+    r"|\b(?:never|nowhere|not)\s++(?:once\s++)?(?:sa(?:y|ys|id)|use[sd]?|h[eo]ld|wr[oi]te)\b",
     re.IGNORECASE,
 )
 # Another text is under discussion, or the words are mentioned and not used.
 _OTHER_VOICE = re.compile(
     rf"\b(?:{_PARTY}['’]s?|here|alleg\w+|assertions?|testi\w+|contracts?|agreements?|polic(?:y|ies)|statutes?|Act|Rules?"
     r"|[Ss]ection|regulations?|provi(?:des?|sions?)|defin\w+|terms?|phrases?|words?|language|such\s+as|so-called"
-    r"|entitled|titled|letters?|e-?mails?|instruct\w+|Amendment|Clause|Constitution)\b|§",
+    r"|entitled|titled|letters?|e-?mails?|instruct\w+|Amendment|Clause|Constitution"
+    r"|claims?\s+that|argu\w+|contend\w*|contentions?|statements?|told|shouted|yelled|asked|promised|admitted)\b|§"
+    r"|(?-i:\b(?!Court|Circuit)[A-Z]\w++['’]s\s++(?:[“\"]|\Z))",
     re.IGNORECASE,
+)
+RECORD = re.compile(
+    r"\b(?:(?:Exs?|Exh|Decl|Aff|Dep|Compl|Tr|Mot|Mem|Br|Opp|Dkt|Doc|J\.\s?A)\.|(?:Exhibit|ECF|Opp['’]n)\b"
+    r"|(?:JA|ER|SER|ROA|AR|RT|CT|App\.|R\.)[\s.-]?\d)"
 )
 
 
@@ -66,4 +74,4 @@ def party_speaks(words: str) -> bool:
 
 
 def has_other_voice(words: str) -> bool:
-    return party_speaks(words) or _OTHER_VOICE.search(words) is not None
+    return party_speaks(words) or bool(_OTHER_VOICE.search(words) or RECORD.search(words))

@@ -5,21 +5,21 @@ import re
 from checks.model.citations import Kind
 from checks.model.legal import Medium, Reference
 from checks.model.spans import Field
-from checks.readers.legal.courts import court_named
 from checks.readers.legal.prose import Prose, plain
 from checks.readers.legal.vocabulary import Publication, publications_named
+from checks.text.courts import court_named
 
 DASH = r"[-–—‑]"
 SECTION_WORD = r"(?:§\s?§?|[Ss]ections?\b|[Ss]ecs?\.|[Ss]s?\.(?=\s\d)|[Pp]arts?\b|[Pp]ts?\.)"
 _ABBREVIATION = (
-    r"[A-Z](?:[A-Za-z.'’&]++|\s\.(?=\s?\d[dt])|\s*+\d\s?(?:d|D|st|nd|rd|th)\b"
+    r"[A-Z](?:[A-Za-z.'’&]++|\s\.(?=\s?\d[dt])|\s*+(?:\d\s?(?:d|D|st|nd|rd|th|TH)|1\dth)(?![A-Za-z])"
     r"|\s++(?=[A-Z&]|of\s(?:Fed|Reg))(?!(?:Sections?|Secs?\.|Parts?|At)\s++\d|[A-Z]\d{3})(?:of\s)?|\s*+\(\d(?:st|d|nd|rd|th)\)"
     r"){0,16}+"
 )
 # The early reporter in `5 U.S. (1 Cranch) 137`, or the publisher in `64 T.C.M. (CCH) 1`.
 _ASIDE = r"(?:\s*+\((?:\d\d?\s++)?[A-Z][A-Za-z.&\s]{1,20}+\))?"
 _PAGE = (
-    rf"(?:(?<=¶\s)\d{{1,3}}+,\d{{3}}|\d{{1,9}}+(?:-?[UB]\b|\s?[(\[][UA][)\]])?"
+    rf"(?:(?<=¶\s)\d{{1,3}}+,\d{{3}}|\d{{1,9}}+(?:-?[UBM]\b|\s?[(\[][UA][)\]])?"
     rf"|[A-Z]\d{{2,4}}+|_{{2,9}}+|{DASH}{{2,4}}+)(?![^\W_])"
 )
 _AFTER_THE_VOLUME = (
@@ -36,10 +36,11 @@ HYPHENATED = [re.compile(hyphen + _AFTER_A_HYPHEN) for hyphen in "-–"]  # 2004
 TAX_COURT = re.compile(  # T.C. Memo. 2000-40
     rf"(?P<reporter>T\.\s?C\.\s++(?:Memo\.?|Summ(?:ary|\.)\s++Op(?:inion|\.)))\s*+(?P<volume>\d{{4}}){DASH}(?P<page>\d{{1,4}}+)"
 )
-_PARALLEL = re.compile(rf"\s*+[,;]?\s*+(?P<open>[\[(])?(?P<volume>\d{{1,4}}+){_AFTER_THE_VOLUME}")
+_DIVISIONS = r"(?:\s\(\w\w?\)){0,4}+"  # of a Georgia opinion: 300 Ga. 1, 3 (2) (a)
+_PARALLEL = re.compile(rf"{_DIVISIONS}\s*+[,;]?\s*+(?P<open>[\[(])?(?P<volume>\d{{1,4}}+){_AFTER_THE_VOLUME}")
 _HYPHENATED_PARALLEL = re.compile(rf"\s*+,\s*+\d{{4}}[-–]{_AFTER_A_HYPHEN}")
 
-_NUMBER = r"\*{0,4}+(?:\d\d,\d{3}\b|\d{1,6}+)"
+_NUMBER = r"\*{0,4}+(?:\d\d,\d{3}\b|\d{1,6}+|_{2,9}+)"
 _NOTE = rf"(?:,?\s*+(?:(?:&|and)\s++)?(?:nn?|fns?)\.\s*+\d{{1,3}}+(?:{DASH}\d{{1,3}}+)?)?"
 _ONE_PIN = rf"(?:¶¶?\s*+)?{_NUMBER}(?:\s*+{DASH}{{1,2}}\s*+{_NUMBER})?+(?![^\W_n]){_NOTE}"
 # After a comma, a number is a pin cite only if it does not go on to be a volume, or a count of something.
@@ -57,7 +58,9 @@ COURT_AND_YEAR = (
     rf"[\s,]*+(?:(?:decided\s|filed\s)?{MONTH}\s*+(?:\d\d?+,?\s*+)?)?{_YEAR}"
     r"(?:[,;]\s*+[A-Za-z][^()\[\]]{0,70}+)?\s*+[)\]]"
 )
-_COURT_AND_YEAR = re.compile(rf"\s*+,?\s*+(?:\(No\.\s*+[\d,]++[a-z]?\)\s*+)?+{COURT_AND_YEAR}")
+_COURT_AND_YEAR = re.compile(
+    rf"{_DIVISIONS}\s*+,?\s*+(?:\(No\.\s*+[\d,]++[a-z]?\)\s*+|slip\s++op\.,?\s++at\s++[\d–-]++\s*+)?+{COURT_AND_YEAR}"
+)
 _COURT_ALONE = re.compile(r"\s*+[(\[](?P<court>[A-Z\d][\w.\s]{1,24}+)[)\]]")
 _PROSE_WORD = re.compile(r"\b(?!of|for|the|and|en|banc|per|curiam)[a-z]{3,}\b(?!\.)")
 

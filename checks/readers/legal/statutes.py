@@ -9,7 +9,8 @@ from checks.model.spans import Field
 from checks.readers.legal.prose import new_span, plain
 from checks.readers.legal.references import DASH, SECTION_WORD
 from checks.readers.legal.scanner import Scanner
-from checks.readers.legal.vocabulary import Publication, code_named, states
+from checks.readers.legal.vocabulary import Publication, code_named
+from checks.text.abbreviations import states
 
 # A dot or a hyphen belongs to the section only if more follows: 2000e-2, 240.10b-5, 2A:15-5, 5/2-615.
 _NUMBER = (

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from checks.model.legal import Fault, FormatStatus, Medium, Reference
 from checks.model.spans import Field
-from checks.readers.legal.courts import Court, Level, court_named
 from checks.readers.legal.prose import Prose, plain
 from checks.readers.legal.vocabulary import publications_named, series_of
+from checks.text.courts import Court, Level, court_named
 from checks.text.wording import listed
 
 _INVALID, _AMBIGUOUS = FormatStatus.INVALID, FormatStatus.AMBIGUOUS

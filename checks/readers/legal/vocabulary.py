@@ -1,17 +1,14 @@
 """The abbreviations of reporters, codes and journals, from reporters-db."""
 
-import json
 import re
 from functools import cache, lru_cache
-from importlib.util import find_spec
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from checks.model.citations import Kind
 from checks.model.legal import Medium
+from checks.text.abbreviations import data_file, key_of, states
 
-_SERIES = re.compile(r"(.*?[^\d\s])\s*(\d)\s?(?:d|st|nd|rd|th)", re.IGNORECASE)
-_PUNCTUATION = str.maketrans("", "", " .,'’\x1f\xad")
+_SERIES = re.compile(r"(.*?[^\d\s])\s*(\d\d?)\s?(?:d|st|nd|rd|th)", re.IGNORECASE)
 
 # In common use, and missing from reporters-db. Each maps to the standard abbreviation.
 _MORE_REPORTERS = {
@@ -21,6 +18,7 @@ _MORE_REPORTERS = {
     "Westlaw": "WL",
     "N.Y. Slip Op.": "NY Slip Op",
 }
+_FOREIGN = {"S.C.R."}  # the reports of Canada and India, far more often than South Carolina's
 _MORE_CODES = {
     Kind.STATUTE: "Stat.|Rev. Stat.|Revised Statutes|I.R.C.|U.C.C.|U.S.C. App.|A.R.S.|C.R.S.|CPLR|CPL|Del. C."
     "|G.L.|M.G.L.|Gen. Laws|ILCS|K.S.A.|KRS|L.P.R.A.|M.R.S.|M.R.S.A.|MCL|M.C.L.A."
@@ -45,18 +43,6 @@ class Publication(NamedTuple):
     medium: Medium = Medium.REPORTER
     scope: str = ""  # reporters-db's type of reporter: "federal", "state", "state_regional"…
     years: range = range(9999)  # too rough to ground a finding, good enough to choose between namesakes
-
-
-def data_file(package: str, name: str) -> Any:
-    """Importing reporters-db or courts-db builds much that we never use, at five times the cost."""
-    spec = find_spec(package)
-    assert spec and spec.origin
-    return json.loads((Path(spec.origin).parent / "data" / name).read_bytes())
-
-
-def key_of(abbreviation: str) -> str:
-    """Equal for spellings that differ only in case, spaces and punctuation."""
-    return abbreviation.lower().translate(_PUNCTUATION).replace("2nd", "2d").replace("3rd", "3d")
 
 
 class _Index:
@@ -89,7 +75,9 @@ def _reporters() -> _Index:
                 by_name[name] = Publication(name, kind, Medium.DATABASE if online else medium, scope, years)
                 index.add(name, by_name[name])
             for spelling, name in entry["variations"].items():
-                index.add(spelling, by_name[name])
+                if spelling not in _FOREIGN:
+                    index.add(spelling, by_name[name])
+    index.add("BL", Publication("BL", Kind.CASE, Medium.DATABASE))  # Bloomberg Law
     for spelling, name in _MORE_REPORTERS.items():
         index.add(spelling, by_name[name])
     return index
@@ -151,13 +139,6 @@ def series_of(written: str) -> tuple[int, list[Publication]]:
     suffixes = ("", "2d", "3d", "4th", "5th", "6th", "7th")
     known = (_reporters().loose.get(base + suffix) for suffix in suffixes)
     return int(numbered[2]), [found[-1] for found in known if found]
-
-
-@cache
-def states() -> dict[str, str]:
-    """Names by abbreviation."""
-    known: dict[str, str] = data_file("reporters_db", "state_abbreviations.json")
-    return known | {"D.C.": "District of Columbia", "P.R.": "Puerto Rico", "V.I.": "Virgin Islands"}
 
 
 @cache

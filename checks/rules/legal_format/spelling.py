@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from checks.model.citations import Convention
 from checks.model.documents import Document
 from checks.model.findings import Problem, Severity
-from checks.model.legal import CaseCitation, Form, LegalCitation, Medium, ProvisionCitation
+from checks.model.legal import CaseCitation, Form, LegalCitation, Medium, ProvisionCitation, Reference
 from checks.model.spans import Field, Fix
 from checks.rules.registry import Context, rule
+from checks.text.abbreviations import key_of
 from checks.text.wording import counted, squeeze
 
 # The courts of these states prescribe their own spelling: AD2d, Cal.App.4th, Wn.2d, Mich App, Or App.
@@ -62,12 +63,23 @@ def _abbreviations(document: Document) -> Iterator[Field]:
             or citation.form in (Form.ID, Form.SUPRA)
         ):
             continue
-        if isinstance(citation, CaseCitation) and citation.full.parties:
-            yield from (r.reporter for r in citation.references if r.medium is Medium.REPORTER)
-        elif isinstance(citation, CaseCitation):  # with no name, "28 Edw. 3" may be no case at all
-            yield from (
-                r.reporter for r in citation.references if r.reporter.value.startswith(("U.S.", "F."))
-            )
+        if isinstance(citation, CaseCitation):
+            yield from (r.reporter for r in citation.references if _is_certain(r, citation, document.text))
         elif isinstance(citation, ProvisionCitation) and citation.code.value in ("U.S.C.", "C.F.R."):
             if sum(map(str.isalpha, citation.code.span.of(document.text))) == 3:  # not U.S.C.A.
                 yield citation.code
+
+
+def _is_certain(reference: Reference, citation: CaseCitation, text: str) -> bool:
+    reporter = reference.reporter
+    written = reporter.span.of(text)
+    if (
+        written == reporter.value
+        or reference.medium is not Medium.REPORTER
+        or len(reference.volume.value) > 3
+    ):
+        return False  # "2024 NH 5" is numbered by the court, which spells it so
+    if reporter.value.startswith(("U.S.", "F.", "S. Ct.", "L. Ed.")):
+        return True
+    # With no name, "28 Edw. 3" may be no case at all. With other letters, "Neb. App." is a local style.
+    return bool(citation.full.parties) and key_of(written) == key_of(reporter.value)

@@ -115,3 +115,17 @@ def test_files_that_are_not_documents_are_passed_over(project):
     checked = project.write({"weights.txt": bytes(range(256)) * 9, "~$motion.docx": b"lock"}).check()
     assert checked.findings == []
     assert project.check("weights.txt").rules == ["unreadable-file"]
+
+
+def test_too_many_citations_block_only_as_a_filing(project, monkeypatch):
+    monkeypatch.setattr("checks.readers.MAX_CITATIONS", 2)
+    project.write({"corpus.txt": f"{IQBAL}. " * 3})
+    assert [finding["severity"] for finding in project.check().findings] == ["notice"]
+    assert [finding["severity"] for finding in project.check("corpus.txt").findings] == ["error"]
+
+
+@pytest.mark.parametrize("cut", [8, 11, 18])
+def test_a_name_goes_on_past_a_page_or_a_pasted_line(project, cut):
+    lines = f"So held in {IQBAL[:cut]}", f"{IQBAL[cut + 1 :]}."
+    checked = project.write({"a.docx": word("".join(map(paragraph, lines))), "a.pdf": pdf(*lines)}).check()
+    assert [c["components"]["parties"] for c in checked.citations] == [["Ashcroft", "Iqbal"]] * 2

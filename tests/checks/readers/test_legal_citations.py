@@ -76,8 +76,9 @@ def case(parties, reference, **more):
         (
             "(People v. Doe (2001) 25 Cal.4th 100, 105 [18 P.3d 2].)",
             [
-                case("People v. Doe", "25 Cal. 4th 100", year=2001, pinCite="105")
-                | {"parallel": [{"volume": "18", "reporter": "P.3d", "page": "2"}]}
+                case("People v. Doe", "25 Cal. 4th 100", year=2001, pinCite="105"),
+                case("People v. Doe", "18 P.3d 2", year=2001)
+                | {"parallelTo": {"volume": "25", "reporter": "Cal. 4th", "page": "100"}},
             ],
         ),
         (
@@ -92,6 +93,28 @@ def case(parties, reference, **more):
                     docket="1:19-cv-1234",
                 )
             ],
+        ),
+        (
+            "Doe v. Roe, No. 19-cv-12, ECF No. 45, at 3 (S.D.N.Y. Jan. 5, 2020)",
+            [{"parties": ["Doe", "Roe"], "court": "S.D.N.Y.", "year": 2020, "docket": "19-cv-12"}],
+        ),
+        (
+            "Doe v.Roe, 12 F.3d456 (9th Cir.1993)",
+            [case("Doe v. Roe", "12 F.3d 456", court="9th Cir.", year=1993)],
+        ),
+        ("Doe v. Roe, 12\u200b F.3d 456", [case("Doe v. Roe", "12 F.3d 456")]),
+        ("Doe v. Roe, 2019 COA 12M, ¶ 5", [case("Doe v. Roe", "2019 COA 12M", year=2019, pinCite="¶ 5")]),
+        (
+            "Doe v. Roe, 19-123, p. 5 (La. 5/1/19); 270 So.3d 100",
+            [case("Doe v. Roe", "270 So. 3d 100", docket="19-123")],
+        ),
+        (
+            "In Terry v. Ohio, the Court allowed the stop. 392 U.S. 1 (1968).",
+            [case("Terry v. Ohio", "392 U.S. 1", court="U.S.", year=1968)],
+        ),
+        (
+            "In Terry v. Ohio, the Court allowed the stop. Others followed. 392 U.S. 40 (1968).",
+            [{"volume": "392", "reporter": "U.S.", "page": "40", "court": "U.S.", "year": 1968}],
         ),
         (
             "Doe v. Roe, No. 11-445 (W.D. Pa. July 10, 2012)",
@@ -118,6 +141,50 @@ def case(parties, reference, **more):
 )
 def test_cases(project, name, text, expected):
     assert [parts(citation) for citation in cited(project, text, name)] == expected
+
+
+@pytest.mark.parametrize(
+    "middle", [", 19-cv-1234", ", ___ F.4th ___", ", WL 1234567", ", 12345 F.3d 456", ", 12 f.3d 456", ""]
+)
+def test_a_case_is_found_however_its_reference_is_written(project, middle):
+    [citation] = cited(project, f"So. Doe v. Roe{middle} (9th Cir. 2024).")
+    assert (citation["components"]["parties"], citation["components"]["year"]) == (["Doe", "Roe"], 2024)
+
+
+@pytest.mark.parametrize(
+    ("text", "pins"),
+    [
+        ("Doe v. Roe, 300 Ga. App. 1, 3 (2) (a) (684 SE2d 7) (2009)", ["3", None]),
+        ("Doe v. Roe, 556 U.S. 662, 678, 129 S. Ct. 1937, 1949 (2009)", ["678", "1949"]),
+        ("Doe v. Roe, 556 U. S. ___, ___ (2009)", ["___"]),
+        ("Doe v. Roe, 129 S. Ct. 1937, slip op. at 5 (2009)", [None]),
+    ],
+)
+def test_each_reference_is_a_row_with_the_parties_and_the_year(project, text, pins):
+    rows = [citation["components"] for citation in cited(project, text)]
+    assert [(c["parties"], c["year"], c["pinCite"]) for c in rows] == [
+        (["Doe", "Roe"], 2009, p) for p in pins
+    ]
+
+
+def test_a_short_form_keeps_its_own_reporter(project):
+    text = "Ashcroft v. Iqbal, 556 U.S. 662, 129 S. Ct. 1937 (2009). So. Iqbal, 129 S. Ct. at 1949."
+    [short] = [citation["components"] for citation in cited(project, text)[2:]]
+    assert (short["reporter"], short["page"], short["pinCite"]) == ("S. Ct.", "1937", "1949")
+
+
+@pytest.mark.parametrize("pages", ["........ 3, 4", " 5", "\t12, 14", " 3-4", " . . . . passim", " ii"])
+@pytest.mark.parametrize("joint", [", ", ",\n  ", " — ", ": ", " - "])
+def test_a_table_of_authorities(project, joint, pages):
+    names = ["Ashcroft v. Iqbal", "Bell Atl. Corp. v. Twombly"]
+    table = "".join(f"{name}{joint}550 U.S. 544 (2007){pages}\n" for name in names)
+    found = cited(project, f"TABLE OF AUTHORITIES\n{table}", "brief.txt")
+    assert [" v. ".join(citation["components"]["parties"]) for citation in found] == names
+
+
+def test_a_canadian_report_is_not_looked_for_in_south_carolina(project):
+    checked = project.write({"brief.md": "R. v. Oakes, [1986] 1 S.C.R. 103."}).check()
+    assert checked.rules == ["ambiguous-legal-citation"]
 
 
 @pytest.mark.parametrize(
@@ -245,6 +312,7 @@ def test_an_id_that_points_at_the_record_is_left_alone(project, record):
     [
         "In 2019 U.S. 500 firms failed. The top 10 U.S. 2020 films.",
         "Python v. Rust, 3 Day 5. Arsenal v. Chelsea, 12 Mar. 2020.",
+        "Roe v. Wade (1973) is taught. Reds v. Blues (Ohio 2019) was close.",
         "Pass the user id. Id. 4 is taken. See RFC 9110 § 5.1 and Rule 12(b).",
         "Final score: Oregon 24 USC 21. Water boils at 212 F. 100 degrees in Celsius.",
         f"```\n{IQBAL}\n```\n\n`{IQBAL}` <!-- {IQBAL} -->",

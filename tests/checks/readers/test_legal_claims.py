@@ -4,6 +4,7 @@ from checks.model.documents import SourceFile
 from checks.readers import read_document
 
 IQBAL = "*Ashcroft v. Iqbal*, 556 U.S. 662, 678 (2009)"
+UNPINNED = IQBAL.replace(", 678", "")
 TWOMBLY = "*Bell Atl. Corp. v. Twombly*, 550 U.S. 544, 555 (2007)"
 WORDS = "labels and bare conclusions will not do"
 
@@ -30,6 +31,15 @@ def quotations(text, name="brief.md"):
         f"The rule is:\n\n> labels and *bare* conclusions\n> will not do.\n\n{IQBAL}.",
         f"> {WORDS}.\n> — {IQBAL}",
         f"In {IQBAL}, the Court held:\n\n> {WORDS}.\n\nThat settles it.",
+        f"> {WORDS}.\n> {IQBAL}.",
+        f'Under {IQBAL}, "{WORDS}."',
+        f'According to {IQBAL}, "{WORDS}."',
+        f'It is old. {IQBAL}: "{WORDS}."',
+        f'In {IQBAL}, the Court found that "{WORDS}," yet Acme "did it all the same."',
+        f'The Court said that "{WORDS}" in {IQBAL}.',
+        f'"{WORDS}." — {IQBAL}',
+        f'"{WORDS}." See {UNPINNED}.',
+        f'As the Supreme Court explained, "{WORDS}" at this stage. {UNPINNED}.',
         f'Thus "{WORDS}."[^1]\n\n[^1]: {IQBAL}.',
     ],
 )
@@ -49,6 +59,11 @@ def test_a_quotation_goes_to_the_case_that_is_cited_for_it(text):
         f'{IQBAL} (quoting the complaint, which said "{WORDS}").',
         f'{IQBAL} ("The First Iqbal Appeal").',
         f'Under {IQBAL}, the words "{WORDS}" add nothing.',
+        f'{IQBAL} (the "First Iqbal Fee Decision").',
+        f'Acme\'s claim that it "never saw the notice" fails. {IQBAL}.',
+        f'Acme said it "never saw the notice" (Compl. ¶ 5), which is too little. {IQBAL}.',
+        f'In {IQBAL}, the Court held that labels fail, so "we did nothing wrong" is too little.',
+        f'The Court never said "{WORDS}." {IQBAL}.',
         f"> **Note:** check this before filing it.\n\n{IQBAL}.",
         f"> {WORDS}.\n\n{IQBAL} is to the contrary.",
     ],
@@ -77,6 +92,12 @@ def test_an_explanatory_parenthetical_is_part_of_its_own_claim_alone():
 def test_a_short_form_has_its_own_quotation():
     assert quotations(f'More is needed. {IQBAL}. Thus "{WORDS}." *Id.*') == [[], [WORDS]]
     assert quotations(f'So. {IQBAL}; {TWOMBLY}. Thus "{WORDS}." *Id.*') == [[], [], []]
+
+
+@pytest.mark.parametrize("record", ["Ex. A.", "(Doe Decl.)", "JA45.", "Tr. 670. It rained. Id. at 671."])
+@pytest.mark.parametrize("short", ["Id.", "Id. at 672."])
+def test_an_id_after_the_record_gives_the_case_no_quotation(record, short):
+    assert not any(quotations(f'So. {IQBAL}. It was lost. {record} It was "found a week later." {short}'))
 
 
 def test_a_quotation_may_hold_several_sentences_and_other_quotations():

@@ -96,3 +96,11 @@ def test_every_citation_that_a_court_called_fabricated_is_extracted(project, cor
     found = [citation["components"] for citation in check(project, "\n\n".join(sentences)).citations]
     assert [(c["volume"], c["page"]) for c in found] == [(row["volume"], row["page"]) for row in rows]
     assert all(components["parties"] for components in found)
+
+
+@pytest.mark.parametrize(
+    "reference", ["2019 BL 12345", "2019 PA Super 12", "2024 NH 5, ¶ 2", "27 Neb. App. 100 (2019)"]
+)
+def test_a_spelling_that_a_court_or_publisher_prescribes_is_left_alone(project, reference):
+    checked = project.write({"brief.md": f"So. Doe v. Roe, {reference}. See 42 U.S.C. § 1983."}).check()
+    assert (len(checked.citations), checked.findings) == (2, [])
