@@ -106,7 +106,11 @@ class _Matcher(NamedTuple):
         closest = self._closest(part)
         if not closest.changes:
             return [closest]
-        if may_splice and (pieces := joints.split_at_cuts(part, self.source)):
+        if (
+            may_splice
+            and not self._drops_negation(closest)
+            and (pieces := joints.split_at_cuts(part, self.source))
+        ):
             return [_Found(piece) for piece in pieces]
         if closest.agreeing < _ALTERED * len(part):
             # Its sentences may come from different places, and one of them be misquoted.
@@ -119,6 +123,11 @@ class _Matcher(NamedTuple):
                 ):
                     return found
         return [closest]
+
+    def _drops_negation(self, found: _Found) -> bool:
+        """Whether that is all that differs. The rest may well stand elsewhere too, but was not meant."""
+        (quoted, original), *others = found.changes
+        return not others and not quoted.size and original.size == 1 and self.source.negates(original)
 
     def _exact(self, part: Words) -> _Found | None:
         places = list(self.source.find(part, Run(0, len(part))))

@@ -31,7 +31,10 @@ def alignments(quotation: Words, source: Words) -> list[Alignment]:
         (len(places), index) for index, key in enumerate(quotation.keys) if (places := source.places.get(key))
     ]
     votes: Counter[int] = Counter()
+    cast = 0
     for count, index in sorted(known)[:_VOTERS]:
+        if (cast := cast + count) > _MOST_VOTES and votes:  # the common words would add little
+            break
         steps = {(place - index) // step for place in source.places[quotation.keys[index]][:_MOST_VOTES]}
         for start in steps | {start - 1 for start in steps}:
             votes[start] += 20 - min(count.bit_length(), 16)

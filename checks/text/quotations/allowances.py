@@ -9,7 +9,7 @@ from checks.text.quotations.alignment import Change
 from checks.text.quotations.words import Run, Words
 from checks.text.scanning import shape
 
-BRACKETS = re.compile(r"\[[^\[\]]{0,200}\]")
+BRACKETS = re.compile(r"\[[^\[\]]{0,200}\](?!\()")  # and no Markdown link
 _REPLACEABLE = 8  # words that one pair of brackets may stand for
 _NEGATING_PREFIX = re.compile(r"\[(?:un|in|im|il|ir|dis|non)\]\w", re.I)
 # Note numbers and star pages, which nobody copies into a quotation.
@@ -17,9 +17,11 @@ _MARKS = re.compile(
     r"(?<!^)\[\^?\d{1,3}(?:[,–-] ?\d{1,3}){0,9}\]|\[(?:edit|citation needed|note \d+)\]"
     r"|(?<=[\s\[])\*{1,2}\d{2,5}|(?<=[.,;:”\"])[²³¹\u2070-\u2079]{1,3}"
 )
-_PRINTED_MARKS = re.compile(
-    r"\[\d{1,3}\]|\*\d{1,5}|(?<=\n)\d{1,4} ?(?=\n)"
-    r"|^[.,;:”\"’')]{0,3}\d{1,3}(?=[\s.,;])|^\.[”\"’]? \d\d?(?=\s)"
+_PRINTED_MARKS = re.compile(r"\[\d{1,3}\]|\*\d{1,5}|(?<=\n)\d{1,4} ?(?=\n)")
+# A note's number that has lost its raised type. "v6" and "Fig. 3 shows" have none.
+_PRINTED_NOTE = re.compile(
+    r"(?:(?<=\b[a-z]{5})|(?<=[a-z]{6})|(?<=\D)[.,;:”\"’')]{1,3})\d{1,3}(?=[\s.,;])"
+    r"|(?<=\D)\.[”\"’]? \d\d?(?=\s+\W?[A-Z])"
 )
 _LIST_NUMBER = re.compile(r"\W{0,9}\d\d?[.)]\s\W{0,9}")
 _CITATION = re.compile(r"\d\s+[A-Z][\w.' ]{1,20}\s\d|\b(?:[Ii]d|[Ii]bid)\.|\b(?:supra|ante|post),|§")
@@ -57,7 +59,8 @@ def _is_mark(run: Run, source: Words, ocr: bool) -> bool:
     if run.start and len(word := source.keys[run.start - 1]) > 3 and word.isalpha():  # no unit, so no power
         text = text.lstrip("⁰¹²³⁴⁵⁶⁷⁸⁹")
     if (ocr or source.extracted) and run.start and not source.keys[run.start - 1][-1].isdigit():
-        text = _PRINTED_MARKS.sub(" ", text)
+        note = _PRINTED_NOTE.match(source.text, source.ends[run.start - 1])
+        text = _PRINTED_MARKS.sub(" ", text.removeprefix(note[0] if note else ""))
     return not Words(text).keys
 
 
@@ -69,7 +72,13 @@ def _is_bracketed(change: Change, quotation: Words, source: Words, ocr: bool) ->
     start = quotation.ends[quoted.start - 1] if quoted.start else 0
     end = quotation.starts[quoted.end] if quoted.end < len(quotation) else len(quotation.text)
     nearby = BRACKETS.finditer(quotation.text, max(0, start - 202), end + 202)
-    brackets = [found for found in nearby if found.start() < end and found.end() > start]
+    beside = source.around(Run(max(0, original.start - 12), original.end + 12)).lower()
+    brackets = [
+        found
+        for found in nearby
+        # Those that the source has too are no edit.
+        if found.start() < end and found.end() > start and found[0].lower() not in beside
+    ]
     if not brackets or any(_NEGATING_PREFIX.match(quotation.text, found.start()) for found in brackets):
         return False
     if original.start < len(source) and _is_in_brackets(source, original.start):  # code, and no edit

@@ -9,15 +9,18 @@ from checks.text.quotations.joints import MOST_PIECES, Piece
 from checks.text.quotations.words import Run, Words
 from checks.text.wording import squeeze
 
-_OMITTED = r"[\[(][a-z ,]{0,60}omitted\.?[\])]"
+_OMITTED = (
+    r"[\[(](?:[a-z ,]{0,40}(?:citation|note|reference|marks|quot|emphas|bracket|alteration|ellips|text|word)"
+    r"[a-z ,]{0,40})?omitted\.?[\])]"
+)
 _ELLIPSIS = re.compile(rf"[\[(]?(?:\.(?:\s?\.){{2,5}}|…\.?|\*\s\*\s\*)[\])]?|{_OMITTED}", re.I)
 _EDITORS_NOTE = re.compile(
     r"[\[(](?:sic!?|cleaned up|(?:emphasis|italics|alterations?) [a-z ]{1,20})\.?[\])]", re.I
 )
 _MARKUP = re.compile(r"\]\(|</?[a-zA-Z][^<>]{0,200}>|&#?\w{2,8};|[*`\\]|^\s{0,3}(?:>|\+ |\d\d?\. )", re.M)
-# "<name>" is a placeholder, and "<not>" a word: neither may vanish as if it were markup.
+# "<name>" is a placeholder, and "<not>" a word: neither may vanish as if it were markup. Code is safe.
 _NO_TAG = re.compile(
-    r"<(?!/?(?:[abipqsu]|abbr|blockquote|br|cite|code|del|div|em|h[1-6]|ins|kbd|li|mark|[ou]l|pre|samp|small"
+    r"(`[^`]{1,500}`)|<(?!/?(?:[abipqsu]|abbr|blockquote|br|cite|code|del|div|em|h[1-6]|ins|kbd|li|mark|[ou]l|pre|samp|small"
     r"|span|strong|su[bp]|t[dhrt]|var)(?:\s[\w-]+=|\s?/?>))",
     re.I,
 )
@@ -32,7 +35,8 @@ def readings(quotation: str) -> Iterator[str]:
         from checks.text.html import markdown_content
 
         valid = quotation.encode(errors="replace").decode()  # JSON can spell half a character
-        if (shown := markdown_content(_NO_TAG.sub("&lt;", valid)).text).strip():
+        escaped = _NO_TAG.sub(lambda found: found[1] or "&lt;", valid)
+        if (shown := markdown_content(escaped).text).strip():
             yield shown
 
 

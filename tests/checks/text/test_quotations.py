@@ -169,6 +169,46 @@ def test_a_page_is_cut_where_it_nests_too_deeply(opening):
     assert not html_content("<ul>" + "<li><div>Item</div>" * 10_000).signs
 
 
+def test_a_dropped_negation_is_an_alteration_though_the_rest_is_elsewhere():
+    text = "Output: shown to the model.\n\nThe reason is shown to the user. Not shown to the model."
+    assert match("The reason is shown to the user. Shown to the model.", text).verdict == "altered"
+
+
+def test_code_and_parentheses_are_the_sources_own():
+    text = "A Box<T> that is empty (or omitted) allows the call to go on."
+    assert match("A `Box<T>` that is [empty](https://example.com)", text).verdict == "verified"
+    assert match("that is empty (or omitted) the call to go on", text).verdict == "altered"
+    assert match("that is empty (citations omitted) the call to go on", text).verdict == "verified"
+
+
+def test_the_sources_own_brackets_excuse_nothing_beside_them():
+    text = "Sales rose by 23.5% [1]. Use any name defined in [workspace.tools] for it."
+    assert match("Sales rose by [1].", text).verdict == "altered"
+    assert match("Use any name defined [workspace.tools] for it", text).verdict == "altered"
+
+
+def test_a_links_brackets_mark_no_edit():
+    text = "It was read on 30 December 2025 at the archive by all of us."
+    assert match("It was read on 30 December [at the archive](#a) by all", text).verdict == "altered"
+    assert match("It was read on 30 December 2025 [at the library](#a)", text).verdict == "altered"
+
+
+@pytest.mark.parametrize(
+    ("printed", "quoted", "verdict"),
+    [
+        ("system.12 Then", "system. Then", "verified"),
+        ("system. 12 Then", "system. Then", "verified"),
+        ("system12 then", "system then", "verified"),
+        ("SDK v6 then", "SDK v then", "altered"),
+        ("Python3 then", "Python then", "altered"),
+        ("system. 12 people then", "system. People then", "altered"),
+    ],
+)
+def test_a_pdfs_note_numbers_are_told_from_its_digits(printed, quoted, verdict):
+    sentence = "They all moved to the new {} went on with the work".format
+    assert match(sentence(quoted), sentence(printed), extracted=True).verdict == verdict
+
+
 def test_allowances_are_not_the_default():
     assert match("Rule 8 marks a notable departure", OPINION).verdict == "altered"
     joined = "statements, do not suffice. Although we must take all"
