@@ -1,10 +1,12 @@
 """Tells the findings that a change introduces from those that the merge base had."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 
 from checks.model.documents import Document
 from checks.model.findings import Finding
+from checks.text.addresses import page_key
 from checks.text.wording import squeeze
 
 _SURROUNDINGS = 200  # characters on each side: enough to tell places apart, bounded on long lines
@@ -36,29 +38,33 @@ def _lightly_edited(
     new: dict[int, Finding], document: Document, old: list[Finding], before: Document
 ) -> set[int]:
     """Format faults that remain in an entry or a question whose wording was corrected."""
-    waiting: dict[tuple[str, str], list[str]] = defaultdict(list)
+    waiting: dict[Hashable, list[str]] = defaultdict(list)
     for finding in old:
         if not finding.looked_up:
-            waiting[finding.rule, finding.message].append(_entry(finding, before))
+            kind, wording = _entry(finding, before)
+            waiting[kind].append(wording)
     paired = set()
     for index, finding in new.items():
-        if not finding.looked_up and (entries := waiting.get((finding.rule, finding.message))):
+        kind, wording = _entry(finding, document)
+        if not finding.looked_up and (wordings := waiting.get(kind)):
             from rapidfuzz import fuzz, process
 
-            if match := process.extractOne(
-                _entry(finding, document), entries, scorer=fuzz.ratio, score_cutoff=_SAME_ENTRY
-            ):
-                entries.pop(match[2])
+            if match := process.extractOne(wording, wordings, scorer=fuzz.ratio, score_cutoff=_SAME_ENTRY):
+                wordings.pop(match[2])
                 paired.add(index)
     return paired
 
 
-def _entry(finding: Finding, document: Document) -> str:
-    """What identifies an entry, without the grade and dates that all entries share."""
-    if not finding.citation:
-        return finding.span.of(document.text)[: 2 * _SURROUNDINGS]
-    parts = (finding.citation.title, finding.citation.url)
-    return " ".join(part.value for part in parts if part) or finding.citation.text
+def _entry(finding: Finding, document: Document) -> tuple[Hashable, str]:
+    """What a correction leaves exactly as it was, and the wording that it may change a little."""
+    fault, citation = (finding.rule, finding.message), finding.citation
+    if not citation:
+        return fault, finding.span.of(document.text)[: 2 * _SURROUNDINGS]
+    # Two pages of one site, or two cases in one reporter, are spelled much alike.
+    if citation.url and not citation.title:
+        return (fault, page_key(citation.url.value).partition("?")[0]), ""
+    name = citation.title.value if citation.title else citation.text
+    return (fault, *re.findall(r"\d+", name)), name
 
 
 def _line(finding: Finding, document: Document) -> str:

@@ -215,3 +215,25 @@ def test_old_errors_stay_old_in_a_change_of_many_files(project):
 def test_an_edit_that_cannot_be_read_is_never_old(project, head, rules):
     base = {".citewarden.toml": 'legal = ["*.docx"]', "a.docx": b"broken"}
     assert after(project, base, head).rules == rules
+
+
+def undated(title, url):
+    return research(entry(), f"2. **[T1/S1]** {title}https://docs.example.com/reference/storage/{url}\n")
+
+
+@pytest.mark.parametrize(
+    ("base", "head", "is_new"),
+    [
+        (undated('Docs. "Keys". ', "keys"), undated('Docs. "Caps". ', "caps"), True),
+        (undated('Docs. "Report for 2023". ', "2023"), undated('Docs. "Report for 2024". ', "2024"), True),
+        (undated("", "keys"), undated("", "caps"), True),
+        ("Doe v. Roe, 123 F.3d 456 (9th Cir. 2031).", "Doe v. Poe, 321 F.3d 654 (9th Cir. 2031).", True),
+        ("Doe v. Roe, 123 F.3d 456 (9th Cir. 2031).", "Doe v. Rowe, 123 F.3d 456 (9th Cir. 2031).", False),
+        (undated('Docs. "Keys". ', "keys"), undated('Docs. "Keys". ', "v2/encryption-keys"), False),
+        (undated("", "keys?utm_source=mail"), undated("", "keys"), False),
+    ],
+    ids=["page", "year", "bare address", "case", "party's spelling", "moved page", "tracking"],
+)
+def test_a_look_alike_source_is_new_and_a_corrected_one_is_not(project, base, head, is_new):
+    checked = after(project, {"a.md": base}, {"a.md": head})
+    assert (checked.exit_code, bool(checked.summary["older"])) == (int(is_new), not is_new)
