@@ -18,10 +18,9 @@ _MARKS = re.compile(
     r"|(?<=[\s\[])\*{1,2}\d{2,5}|(?<=[.,;:”\"])[²³¹\u2070-\u2079]{1,3}"
 )
 _PRINTED_MARKS = re.compile(r"\[\d{1,3}\]|\*\d{1,5}|(?<=\n)\d{1,4} ?(?=\n)")
-# A note's number that has lost its raised type. "v6" and "Fig. 3 shows" have none.
+# A note's number that has lost its raised type. "Context7" and "Fig. 3 shows" have none.
 _PRINTED_NOTE = re.compile(
-    r"(?:(?<=\b[a-z]{5})|(?<=[a-z]{6})|(?<=\D)[.,;:”\"’')]{1,3})\d{1,3}(?=[\s.,;])"
-    r"|(?<=\D)\.[”\"’]? \d\d?(?=\s+\W?[A-Z])"
+    r"(?:[a-z]{5,}|\w*[^\W\d](?=\W))([.,;:”\"’')]{0,3}\d{1,3}(?=[\s.,;])|\.[”\"’]? \d\d?(?=\s+\W?[A-Z]))"
 )
 _LIST_NUMBER = re.compile(r"\W{0,9}\d\d?[.)]\s\W{0,9}")
 _CITATION = re.compile(r"\d\s+[A-Z][\w.' ]{1,20}\s\d|\b(?:[Ii]d|[Ii]bid)\.|\b(?:supra|ante|post),|§")
@@ -59,8 +58,8 @@ def _is_mark(run: Run, source: Words, ocr: bool) -> bool:
     if run.start and len(word := source.keys[run.start - 1]) > 3 and word.isalpha():  # no unit, so no power
         text = text.lstrip("⁰¹²³⁴⁵⁶⁷⁸⁹")
     if (ocr or source.extracted) and run.start and not source.keys[run.start - 1][-1].isdigit():
-        note = _PRINTED_NOTE.match(source.text, source.ends[run.start - 1])
-        text = _PRINTED_MARKS.sub(" ", text.removeprefix(note[0] if note else ""))
+        note = _PRINTED_NOTE.match(source.text, source.starts[run.start - 1])
+        text = _PRINTED_MARKS.sub(" ", text.removeprefix(note[1] if note else ""))
     return not Words(text).keys
 
 

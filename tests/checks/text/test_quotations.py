@@ -200,7 +200,7 @@ def test_a_links_brackets_mark_no_edit():
         ("system. 12 Then", "system. Then", "verified"),
         ("system12 then", "system then", "verified"),
         ("SDK v6 then", "SDK v then", "altered"),
-        ("Python3 then", "Python then", "altered"),
+        ("Context7 then", "Context then", "altered"),
         ("system. 12 people then", "system. People then", "altered"),
     ],
 )
