@@ -1,25 +1,27 @@
 """Legal extraction against eyecite: speed, growth, and how many of its citations we find."""
 
 import gc
+import json
 import logging
+import subprocess
 import sys
 import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from pathlib import Path
 
 from benchmarks.harness import CITEWARDEN, Missing, Row, corpora, seconds, slow_down, speed_up
 from checks.model.citations import Citation
 from checks.model.documents import Document, SourceFile
-from checks.model.legal import CaseCitation, SecondaryCitation
 from checks.readers.legal import with_legal_citations
 from checks.readers.printed_text import layout_of
 from checks.text.decoding import decode
 from checks.text.wording import squeeze
 
+_Key = tuple[str | None, str | None, str | None]
 _EYECITE = """
 import logging, pathlib, sys
 from eyecite import get_citations
@@ -30,8 +32,9 @@ for path in pathlib.Path(sys.argv[1]).iterdir():
 
 
 def measure() -> Iterator[Row]:
-    texts = [decode(path.read_bytes()).text for path in sorted((corpora() / "legal/opinions").glob("*/*"))]
-    yield from _beside_eyecite(texts)
+    paths = sorted((corpora() / "legal/opinions").glob("*/*"))
+    texts = [decode(path.read_bytes()).text for path in paths]
+    yield from _beside_eyecite(texts, _listed_cases(paths))
 
     megabyte = "\n\n".join(texts[::5])[:1_000_000]
     small, large = _best_of(lambda: _extract(megabyte)), _best_of(lambda: _extract(megabyte * 10))
@@ -48,7 +51,7 @@ def measure() -> Iterator[Row]:
         )
 
 
-def _beside_eyecite(texts: Sequence[str]) -> Iterator[Row]:
+def _beside_eyecite(texts: Sequence[str], listed: Sequence[Counter[_Key]]) -> Iterator[Row]:
     try:
         from eyecite import get_citations
         from eyecite.models import FullCaseCitation
@@ -64,7 +67,7 @@ def _beside_eyecite(texts: Sequence[str]) -> Iterator[Row]:
     ours = claims = theirs = 0.0
     total: Counter[bool] = Counter()
     missed: Counter[bool] = Counter()
-    for text in texts:
+    for text, available in zip(texts, listed, strict=True):
         normalised = squeeze(text)
         started = time.process_time()
         found = get_citations(normalised)
@@ -73,10 +76,13 @@ def _beside_eyecite(texts: Sequence[str]) -> Iterator[Row]:
         extracted = _extract(text)
         ours += time.process_time() - started
         claims += _best_of(partial(list, map(attrgetter("claims"), extracted)), runs=1)
-        available = Counter(_volumes_and_pages(extracted))
         for citation in found:
             if isinstance(citation, FullCaseCitation):
-                key = citation.groups.get("volume"), citation.groups.get("page")
+                key = (
+                    citation.groups.get("volume"),
+                    citation.corrected_reporter(),
+                    citation.groups.get("page"),
+                )
                 is_running_head = normalised.endswith("Cite as: ", 0, citation.token.start)
                 available[key] -= 1
                 total[is_running_head] += 1
@@ -102,14 +108,15 @@ def _extract(text: str) -> Sequence[Citation]:
     return with_legal_citations(document, SourceFile(document.path, b"")).citations
 
 
-def _volumes_and_pages(citations: Sequence[Citation]) -> Iterator[tuple[str | None, str | None]]:
-    for citation in citations:
-        if isinstance(citation, CaseCitation) and citation.form in ("full", "short"):
-            for reference in citation.references:
-                if reference.page or citation.form == "full":
-                    yield reference.volume.value, reference.page.value if reference.page else None
-        elif isinstance(citation, SecondaryCitation) and citation.volume and citation.page:
-            yield citation.volume.value, citation.page.value  # eyecite takes A.L.R. for a reporter
+def _listed_cases(paths: Sequence[Path]) -> list[Counter[_Key]]:
+    """For each file, the cases that a script finds in the command's output."""
+    folder = paths[0].parents[1]
+    command = [CITEWARDEN, "check", "--offline", "--format", "json", "."]
+    listed: dict[Path, Counter[_Key]] = {path: Counter() for path in paths}
+    for row in json.loads(subprocess.run(command, cwd=folder, capture_output=True).stdout)["citations"]:
+        if row["kind"] == "case":
+            listed[folder / row["path"]][itemgetter("volume", "reporter", "page")(row["components"])] += 1
+    return list(listed.values())
 
 
 def _best_of(work: Callable[[], object], runs: int = 3) -> float:

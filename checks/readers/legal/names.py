@@ -150,6 +150,7 @@ def _procedure_before(text: str, floor: int, end: int) -> re.Match[str] | None:
     return None
 
 
+@lru_cache(maxsize=4096)
 def _is_one_party(written: str, short: bool) -> bool:
     tokens = written.split()
     last = len(tokens) - 1

@@ -67,9 +67,8 @@ _PROSE_WORD = re.compile(r"\b(?!of|for|the|and|en|banc|per|curiam)[a-z]{3,}\b(?!
 
 def publication_at(match: re.Match[str]) -> Publication | None:
     """What the abbreviation stands for. Neutral citations share some with reporters, but count in years."""
-    found = publications_named(match["reporter"])
-    if not found and match["aside"]:
-        found = publications_named(match["reporter"] + match["aside"])
+    written, aside = match.group("reporter", "aside")
+    found = (aside and publications_named(written + aside)) or publications_named(written)  # P.U.R. (N.S.)
     if len(found) < 2:
         return found[0] if found else None
     by_year = len(match["volume"]) == 4
@@ -111,7 +110,10 @@ def with_parallels(prose: Prose, first: Reference, end: int) -> tuple[tuple[Refe
             publication = publication_at(match)
             if not publication or not (match["page"] or match["at"]):
                 break
-            if publication.kind is not Kind.CASE or not _may_be_parallel(references, publication.name):
+            # American Law Reports prints the decision that each annotation starts from.
+            is_reprint = publication.name.startswith("A.L.R.") and match[0].startswith(",")
+            is_report = publication.kind is Kind.CASE and _may_be_parallel(references, publication.name)
+            if not (is_report or is_reprint):
                 break
             bracketed = bracketed or bool(match["open"])
             reference, end = reference_at(prose, match, publication)

@@ -14,7 +14,7 @@ from checks.readers.legal.scanner import Scanner
 from checks.text.courts import Level, court_named
 
 _REACH = 300
-DATED = re.compile(r"\((?=[^()]{0,80}?\d{4}[),;])")
+DATED = re.compile(r"\((?=[^()]{4,90}+(?<=[\d.d])\))")  # "2020)", "no pet.)", "pet. denied)"
 _VERSUS = re.compile(r"(?s:.*)\b(?:vs?\.?|In\s++re)\s")
 # Where the name gives way to a docket number, to blanks, or to a reporter without its volume.
 _LOCATOR = re.compile(
