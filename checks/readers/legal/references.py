@@ -36,13 +36,13 @@ HYPHENATED = [re.compile(hyphen + _AFTER_A_HYPHEN) for hyphen in "-–"]  # 2004
 TAX_COURT = re.compile(  # T.C. Memo. 2000-40
     rf"(?P<reporter>T\.\s?C\.\s++(?:Memo\.?|Summ(?:ary|\.)\s++Op(?:inion|\.)))\s*+(?P<volume>\d{{4}}){DASH}(?P<page>\d{{1,4}}+)"
 )
-_DIVISIONS = r"(?:\s\(\w\w?\)){0,4}+"  # of a Georgia opinion: 300 Ga. 1, 3 (2) (a)
+_DIVISIONS = r"(?:\s\((?:\w\w?|¶¶?\s?[\d–-]++)\)){0,4}+"  # Georgia's "3 (2) (a)", Mississippi's "3 (¶ 5)"
 _PARALLEL = re.compile(rf"{_DIVISIONS}\s*+[,;]?\s*+(?P<open>[\[(])?(?P<volume>\d{{1,4}}+){_AFTER_THE_VOLUME}")
 _HYPHENATED_PARALLEL = re.compile(rf"\s*+,\s*+\d{{4}}[-–]{_AFTER_A_HYPHEN}")
 
 _NUMBER = r"\*{0,4}+(?:\d\d,\d{3}\b|\d{1,6}+|_{2,9}+)"
 _NOTE = rf"(?:,?\s*+(?:(?:&|and)\s++)?(?:nn?|fns?)\.\s*+\d{{1,3}}+(?:{DASH}\d{{1,3}}+)?)?"
-_ONE_PIN = rf"(?:¶¶?\s*+)?{_NUMBER}(?:\s*+{DASH}{{1,2}}\s*+{_NUMBER})?+(?![^\W_n]){_NOTE}"
+_ONE_PIN = rf"(?:(?:Syl\.\s)?¶¶?\s*+)?{_NUMBER}(?:\s*+{DASH}{{1,2}}\s*+{_NUMBER})?+(?![^\W_n]){_NOTE}"
 # After a comma, a number is a pin cite only if it does not go on to be a volume, or a count of something.
 _CLOSED_PIN = rf"{_ONE_PIN}(?=\s*+(?:[.,;:()\]”\"—|#]|\[(?!\d\])|\Z|-\s|(?:and|&|or)\s))"
 _PIN = re.compile(

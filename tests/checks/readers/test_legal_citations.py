@@ -103,6 +103,7 @@ def case(parties, reference, **more):
             [case("Doe v. Roe", "12 F.3d 456", court="9th Cir.", year=1993)],
         ),
         ("Doe v. Roe, 44 P.U.R. (N.S.) 1", [case("Doe v. Roe", "44 P.U.R. (N.S.) 1")]),
+        ("Doe v. Roe, 2 Cir., 1951, 187 F.2d 122", [case("Doe v. Roe", "187 F.2d 122")]),
         ("Doe v. Roe, 12\u200b F.3d 456", [case("Doe v. Roe", "12 F.3d 456")]),
         ("Doe v. Roe, 2019 COA 12M, ¶ 5", [case("Doe v. Roe", "2019 COA 12M", year=2019, pinCite="¶ 5")]),
         (
@@ -158,6 +159,8 @@ def test_a_case_is_found_however_its_reference_is_written(project, middle):
         ("Doe v. Roe, 300 Ga. App. 1, 3 (2) (a) (684 SE2d 7) (2009)", ["3", None]),
         ("Doe v. Roe, 556 U.S. 662, 678, 129 S. Ct. 1937, 1949 (2009)", ["678", "1949"]),
         ("Doe v. Roe, 556 U.S. 662, 57 A.L.R.6th 1 (2009)", [None, None]),
+        ("Doe v. Roe, 288 Kan. 500, Syl. ¶ 1, 204 P.3d 1 (2009)", ["Syl. ¶ 1", None]),
+        ("Doe v. Roe, 10 So. 3d 500, 502 (¶ 5) (Miss. 2009)", ["502"]),
         ("Doe v. Roe, 556 U. S. ___, ___ (2009)", ["___"]),
         ("Doe v. Roe, 129 S. Ct. 1937, slip op. at 5 (2009)", [None]),
     ],
