@@ -152,7 +152,7 @@ def stale_problem(citation: Citation, context: Context) -> Problem | None:
     if age is None or not limit or age <= limit:
         return None
     message = (
-        f"This source was last read {age:,} days ago, and the limit is {limit}. Read it again: citewarden refresh."
+        f"This source was last read {age:,} days ago, past the limit of {limit}. Run: citewarden refresh"
     )
     return Problem(
         citation.retrieved.span, message, at_most=Severity.NOTICE if citation.stale_marker else None
