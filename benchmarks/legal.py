@@ -22,6 +22,7 @@ from checks.text.decoding import decode
 from checks.text.wording import squeeze
 
 _Key = tuple[str | None, str | None, str | None]
+_EVERY_KIND = "Doe v. Roe, 1 A.3d 1 (Pa. Super. Ct. 2010); Tex. Tax Code § 1; 4 Harv. L. Rev. 193."
 _EYECITE = """
 import logging, pathlib, sys
 from eyecite import get_citations
@@ -60,7 +61,7 @@ def _beside_eyecite(texts: Sequence[str], listed: Sequence[Counter[_Key]]) -> It
     logging.getLogger("eyecite").setLevel(logging.CRITICAL)
 
     get_citations(texts[0])  # each side loads its vocabulary untimed
-    _extract(texts[0])
+    _extract(_EVERY_KIND)
     gc.freeze()  # or whichever side triggers a collection would pay for the other's tables
 
     # The two take turns on each file, so that a busy machine slows both alike.
@@ -69,9 +70,11 @@ def _beside_eyecite(texts: Sequence[str], listed: Sequence[Counter[_Key]]) -> It
     missed: Counter[bool] = Counter()
     for text, available in zip(texts, listed, strict=True):
         normalised = squeeze(text)
+        gc.collect()  # nor for the other's garbage
         started = time.process_time()
         found = get_citations(normalised)
         theirs += time.process_time() - started
+        gc.collect()
         started = time.process_time()
         extracted = _extract(text)
         ours += time.process_time() - started

@@ -100,6 +100,14 @@ class LegalCitation(Citation):
         init=False, repr=False, default=cast(Any, cached_property(lambda self: self.find_claims(self)))
     )
 
+    if not TYPE_CHECKING:
+        # A brief has thousands, and the generated constructor spends most of its time setting defaults.
+        def __init__(self, **fields):
+            object.__setattr__(self, "__dict__", fields)
+
+        def __init_subclass__(cls):
+            cls.__init__ = LegalCitation.__init__
+
     @property
     def full(self) -> Self:
         """The citation that spells the authority out. A dangling short form has only itself."""
@@ -152,11 +160,6 @@ class CaseCitation(LegalCitation):
     docket: Field | None = None
     court: Field | None = None  # as written: "9th Cir.", "S.D.N.Y."
     implied_court: str | None = None  # where the reporter leaves no doubt: "U.S."
-
-    if not TYPE_CHECKING:
-        # A brief has thousands, and the generated constructor spends most of its time setting defaults.
-        def __init__(self, **fields):
-            self.__dict__.update(fields)
 
     @property
     def separate_opinion(self) -> bool:

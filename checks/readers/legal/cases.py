@@ -125,6 +125,8 @@ def _short_form(scanner: Scanner, first: Reference, end: int) -> Mention:
 def _name_and_lead_in(scanner: Scanner, start: int, *, short: bool = False) -> tuple[Name | None, _LeadIn]:
     text = scanner.text
     floor = scanner.floor(start, scanner.end)
+    if start - floor < 3:
+        return None, _NO_LEAD_IN
     if _MAY_LEAD_IN.search(text[max(floor, start - 60) : start].rstrip()[-14:]):
         for opening in _LEAD_IN_STARTS.finditer(text, max(floor, start - 130), start):
             if lead_in := _LEAD_IN.match(text, opening.start(), start):

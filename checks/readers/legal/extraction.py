@@ -40,7 +40,7 @@ _ANCHORS: tuple[tuple[re.Pattern[str], Reader], ...] = (
     (re.compile("§(?<!§§)"), _before_a_section),
     (re.compile(r"section(?=s?\s++\d)"), statutes.provision_before),
     (re.compile(r"Sec(?=(?:tions?|\.)\s++\d)"), statutes.provision_before),
-    (statutes.SIGNLESS, statutes.signless_provision_at),
+    *((pattern, statutes.signless_provision_at) for pattern in statutes.SIGNLESS),
     (statutes.PUBLIC_LAW, statutes.public_law_at),
     (court_rules.RULE, court_rules.rule_at),
     (court_rules.CONSTITUTION, court_rules.constitution_at),

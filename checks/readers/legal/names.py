@@ -182,10 +182,11 @@ def _party_start(text: str, floor: int, end: int) -> int | None:
     for token in reversed(text[floor:end].rsplit(None, 12)[-12:]):
         role, skip, bare = _classify(token)
         previous, position = position, text.rfind(token, floor, position)
-        if role is _OUTSIDE and text[max(floor, position - 8) : position].rstrip().endswith(_HYPHENS):
-            role = _LINK  # the rest of a word that was split at a line's end
-        if role is _OUTSIDE and (following or not token.istitle() or bare in _SIGNAL_WORDS):
-            break
+        if role is _OUTSIDE:
+            if text[floor:position][-8:].rstrip().endswith(_HYPHENS):
+                role = _LINK  # the rest of a word that was split at a line's end
+            elif following or not token.istitle() or bare in _SIGNAL_WORDS:
+                break
         if following:
             if role is _BEFORE_COMMA and not (
                 has_ampersand or bare in _BEFORE_A_PLACE or _follows_a_comma(following)
@@ -197,9 +198,10 @@ def _party_start(text: str, floor: int, end: int) -> int | None:
                 break
             if token == "and" and kept < 2:
                 break
-            if role is not _LINK and _ends_a_heading(text, position + len(token), previous):
+            ends_a_line = "\n" in text[position:previous]
+            if ends_a_line and role is not _LINK and _ends_a_heading(text, position + len(token)):
                 break
-            if role is _NUMBER and _stands_apart(text, token, position, previous):
+            if role is _NUMBER and _stands_apart(text, token, position, ends_a_line):
                 break
         has_ampersand = has_ampersand or token == "&"
         following = token
@@ -211,19 +213,19 @@ def _party_start(text: str, floor: int, end: int) -> int | None:
     return start
 
 
-def _stands_apart(text: str, number: str, position: int, following: int) -> bool:
+def _stands_apart(text: str, number: str, position: int, ends_a_line: bool) -> bool:
     """Whether it numbers a paragraph, a note or a page, unlike "District No. 1" and "303 Creative"."""
     before = text[max(0, position - 40) : position].rstrip(" \t")
     if before.rstrip().endswith("No."):
         return False
-    if "\n" in text[position:following] and (before[-1:] in ").,\n" or before[-1].isdigit()):
+    if ends_a_line and (before[-1:] in ").,\n" or before[-1].isdigit()):
         return True
     return before[-1:] in ("", "\n", ".", "”", '"') and len(number) < 3
 
 
-def _ends_a_heading(text: str, end: int, following: int) -> bool:
+def _ends_a_heading(text: str, end: int) -> bool:
     """Whether a line break parts the name from a heading: a short line in capitals or title case."""
-    if "\n" not in text[end:following] or not text[end - 1].isalpha():
+    if not text[end - 1].isalpha():
         return False
     above, _, line = text[max(0, end - 90) : end].rpartition("\n")
     if line.isupper() and len(line.strip()) > 5 and not any(map(str.isdigit, line)):
@@ -249,9 +251,11 @@ def _classify(token: str) -> tuple[_Role, int, str]:
     """A token's role, how many characters of punctuation precede the name in it, and its bare word."""
     if token.rstrip(",") in _LINKS:
         return _LINK, 0, token.rstrip(",.")
-    skip = 0
     if token.isalpha() and token.islower():
         return _OUTSIDE, 0, token
+    if token.isalpha() and token.lower() not in _NEVER_IN_A_NAME:
+        return _WORD, 0, token.lower()
+    skip = 0
     if not token[:-1].isalpha() and not _BRACKETED_WORD.fullmatch(token) and (opener := _OPENER.match(token)):
         skip = opener.end()
     word = plain(token[skip:])

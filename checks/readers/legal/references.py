@@ -89,7 +89,8 @@ def reference_at(
     pin = pin_cite_at(prose, end)
     reporter = prose.field(*match.span("reporter"), publication and publication.name)
     medium = publication.medium if publication else Medium.UNKNOWN
-    return Reference(prose.group(match, "volume"), reporter, page, pin, medium), pin.span.end if pin else end
+    volume = prose.group(match, "volume")
+    return Reference(volume, reporter, page, pin, medium), pin.span.end if pin else end
 
 
 def hyphenated_reference_at(prose: Prose, match: re.Match[str]) -> tuple[Reference, int]:

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from checks.model.documents import BlockKind
 from checks.model.legal import CaseCitation, Form, LegalCitation, Medium, ProvisionCitation, Reference
-from checks.model.spans import Field, Span
+from checks.model.spans import Field
 from checks.readers.legal.names import name_before
 from checks.readers.legal.parentheticals import SUBSEQUENT_HISTORY
 from checks.readers.legal.prose import new_span
@@ -226,13 +226,13 @@ class Resolver:
     def _case(
         self, mention: Mention, authority: CaseCitation | None, reference: Reference | None
     ) -> CaseCitation:
-        name, (start, end) = mention.name, mention.span
+        name, end = mention.name, mention.span.end
         references = mention.references or ((reference,) if reference else ())
         # Words before a bare `556 U.S. at 678` are its name only if the authority has them too.
         if name and authority and authority.name and not self._names(mention, authority):
             name = None
         return CaseCitation(
-            **self._scanner.basics(Span(name.whole.span.start if name else start, end)),
+            **self._scanner.basics(new_span((name.whole.span.start, end)) if name else mention.span),
             form=mention.form,
             authority=authority,
             name=name.whole if name else None,

@@ -42,9 +42,14 @@ PUBLIC_LAW = re.compile(
     r"(?:,\s*+\d{1,3}+\s++Stat\.\s*+\d{1,5}+(?:,\s*+\d{1,5}+(?=\s*+[.(;]))?)?"
 )
 # Codes that are customarily cited with no section sign.
-SIGNLESS = re.compile(
-    r"(?:CPLR|C\.P\.L\.R\.|N\.J\.S\.A\.|N\.J\.A\.C\.|RCW|ORS|KRS|MCL|NRS|RSA|R\.C\.|K\.S\.A\.|WAC|La\.\sR\.S\.|Fla\.\sStat\.)"
-    r"(?=\s++\d)"
+# Found by the C, R or S in them: three searches for one letter are faster than one for any of nine.
+SIGNLESS = [
+    re.compile(rf"{ending}(?=\s++\d)")
+    for ending in (r"C(?:PLR|W|L|\.)?", r"R(?:SA?|\.(?:S\.)?)", r"S(?:\.A|tat)\.")
+]
+_SIGNLESS_CODE = re.compile(
+    r"(?<![\w.])(?:CPLR|C\.P\.L\.R\.|N\.J\.S\.A\.|N\.J\.A\.C\.|RCW|ORS|KRS|MCL|NRS|RSA|R\.C\.|K\.S\.A\.|WAC"
+    r"|La\.\sR\.S\.|Fla\.\sStat\.)\Z"
 )
 _WORD = r"(?:[A-Z][A-Za-z.'’]{0,20}+,?|&|of|and)"
 _DIVISION = r",?\s*+(?:[Tt]it(?:\.|le)|[Cc]h?\.|[Cc]hapter|[Aa]rt\.)\s*+(?P<title>\d{1,4}+[A-Za-z½-]{0,2}+)"
@@ -106,16 +111,15 @@ def provision_before(scanner: Scanner, sign: re.Match[str]) -> ProvisionCitation
     return None
 
 
-def signless_provision_at(scanner: Scanner, match: re.Match[str]) -> ProvisionCitation | None:
-    code, section = code_named(match[0]), _SECTION.match(scanner.text, match.end())
-    if not code or not section or scanner.text[match.start() - 1 : match.start()].isalnum():
+def signless_provision_at(scanner: Scanner, ending: re.Match[str]) -> ProvisionCitation | None:
+    text, end = scanner.text, ending.end()
+    if not (name := _SIGNLESS_CODE.search(text, max(scanner.end, end - 10), end)):
         return None
-    if section["section"].isdigit() and code.name != "CPLR":
+    code, section = code_named(name[0]), _SECTION.match(text, end)
+    if not code or not section or (section["section"].isdigit() and code.name != "CPLR"):
         return None
     scanner.is_legal |= code.name in ("CPLR", "RCW", "N.J.S.A.")
-    return _provision(
-        scanner, match.start(), code.kind, scanner.field(*match.span(), code.name), None, section
-    )
+    return _provision(scanner, name.start(), code.kind, scanner.field(*name.span(), code.name), None, section)
 
 
 def public_law_at(scanner: Scanner, match: re.Match[str]) -> ProvisionCitation:

@@ -294,6 +294,30 @@ def test_short_forms_stand_for_their_authority(project, short, pin):
     assert components["pinCite"] == pin
 
 
+@pytest.mark.parametrize(
+    "code",
+    [
+        "CPLR",
+        "C.P.L.R.",
+        "N.J.S.A.",
+        "N.J.A.C.",
+        "RCW",
+        "ORS",
+        "KRS",
+        "MCL",
+        "NRS",
+        "RSA",
+        "R.C.",
+        "K.S.A.",
+        "WAC",
+        "La. R.S.",
+        "Fla. Stat.",
+    ],
+)
+def test_codes_that_take_no_section_sign(project, code):
+    assert cited(project, f"{IQBAL}. See {code} 12.34 too.")[-1]["text"] == f"{code} 12.34"
+
+
 def test_id_with_a_section_stays_in_the_same_title(project):
     components = cited(project, "42 U.S.C. § 1983. Id. § 1988(b).")[-1]["components"]
     assert (components["title"], components["code"], components["section"]) == ("42", "U.S.C.", "1988")
