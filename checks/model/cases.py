@@ -99,6 +99,7 @@ class CaseEvidence(Evidence):
     sighting: Sighting | None  # None for a case cited by its docket number alone
     answered: bool = True  # False if a printed reporter could be looked up nowhere
     discrepancies: tuple[Discrepancy, ...] = ()
+    unconfirmed: frozenset[str] = frozenset()  # the reporters whose references no source has for the case
     meant: Decision | None = None  # the one real case of this name that a bad citation probably stands for
     pinned: Reference | None = None  # this citation's own pin cite, in the reporter whose pages we know
     places: tuple[QuotePlace, ...] = ()

@@ -19,7 +19,7 @@ def render(report: Report, display: Callable[[str], str]) -> str:
             findings += [_finding(finding, document, path) for finding in found]
             citations += [row for result in results for row in _rows(result, document, path)]
     summary = {
-        "files": len(report.documents),
+        "files": report.file_count,
         **{f"{severity}s": report.severities[severity] for severity in Severity},
         **{status.value: report.statuses[status] for status in Status},
         "older": len(report.older),
@@ -67,7 +67,11 @@ def _rows(result: CitationResult, document: Document, path: str) -> Iterator[dic
         "components": components,
         "evidence": [{"summary": evidence.summary, "link": evidence.link} for evidence in result.evidence],
     }
-    yield row
-    for reference in parallel:
-        first = {part: components[part] for part in ("volume", "reporter", "page")}
-        yield row | {"components": components | reference | {"parallelTo": first}}
+    if not parallel:
+        yield row
+        return
+    first = {part: components[part] for part in ("volume", "reporter", "page")}
+    unconfirmed = {name for evidence in result.evidence for name in getattr(evidence, "unconfirmed", ())}
+    for own in (components, *(components | reference | {"parallelTo": first} for reference in parallel)):
+        is_borrowed = result.status is Status.VERIFIED and own["reporter"] in unconfirmed
+        yield row | {"components": own, "status": Status.UNVERIFIED if is_borrowed else result.status}

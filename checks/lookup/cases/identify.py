@@ -27,6 +27,7 @@ class Identity(NamedTuple):
     discrepancies: tuple[Discrepancy, ...]
     lacking: list[str]  # the sources that answered, and have nothing at the page
     failures: dict[str, str]  # the sources that could not be asked, and why
+    unconfirmed: frozenset[str]  # the reporters whose references no source has for the case
 
 
 async def identify(session: Session, citation: CaseCitation, first_source: Stage) -> Identity:
@@ -66,7 +67,9 @@ async def identify(session: Session, citation: CaseCitation, first_source: Stage
         await first_source.finished()  # so that one request carries all that the first source lacks
         sightings = list(await asyncio.gather(*map(in_courtlistener, sightings)))
     best = _best(sightings)
-    return Identity(best, tuple(_discrepancies(citation, best, sightings)), list(lacking), failures)
+    unconfirmed = frozenset(each.reference.reporter.value for each in sightings if not _confirms(each, best))
+    discrepancies = tuple(_discrepancies(citation, best, sightings))
+    return Identity(best, discrepancies, list(lacking), failures, unconfirmed)
 
 
 def official_volume(reference: Reference) -> tuple[str, str]:
@@ -84,6 +87,11 @@ def _is_another_courts(citation: CaseCitation, reference: Reference) -> bool:
 
 def _best(sightings: Sequence[Sighting]) -> Sighting:
     return max(sightings, key=lambda sighting: sighting.outcome)
+
+
+def _confirms(sighting: Sighting, best: Sighting) -> bool:
+    listed = best.case and _listed_cite(sighting.reference, best.case)
+    return sighting.outcome is Outcome.FOUND or squashed(listed or "") == squashed(str(sighting.reference))
 
 
 def _discrepancies(

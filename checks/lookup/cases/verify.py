@@ -57,6 +57,7 @@ async def look_up(citation: Citation, place: Place, session: Session) -> CaseEvi
         sighting=identity.sighting,
         answered=bool(decisions or identity.lacking) or caselaw.NAME not in identity.failures,
         discrepancies=identity.discrepancies,
+        unconfirmed=identity.unconfirmed,
         meant=meant[0] if len(meant) == 1 else None,
         pinned=pinned,
         **reading._asdict(),

@@ -140,7 +140,15 @@ def test_a_case_held_under_its_parallel_reporter_verifies(check, caselaw):
     checked = check(
         "Alder v. Birch, 98 P.2d 481, 60 Nev. 35 (1940).", "Marbury v. Madison, 1 Cranch 137 (1803)."
     )
-    assert (checked.findings, statuses(checked)) == ([], ["verified"] * 2)
+    assert checked.findings == []
+    assert [each["status"] for each in checked.citations] == ["unverified", "verified", "verified"]
+
+
+def test_only_a_parallel_reference_that_a_source_lists_is_verified(check, caselaw):
+    caselaw.add(Case("Alder v. Birch", "60 Nev. 35", 44, "1940", "Nev.", parallel=("98 P.2d 481",)))
+    checked = check("Alder v. Birch, 60 Nev. 35, 98 P.2d 481, 1940 WL 12345 (1940).")
+    assert checked.findings == []
+    assert [each["status"] for each in checked.citations] == ["verified", "verified", "unverified"]
 
 
 def test_a_states_early_reporter_is_not_the_supreme_courts(check, caselaw):
