@@ -59,3 +59,5 @@ def main() -> None:
         sys.excepthook(*sys.exc_info())
         click.echo("Citewarden failed. This is our fault, and says nothing about your documents.", err=True)
         sys.exit(Failure.exit_code)
+    finally:
+        gc.freeze()  # spares the interpreter a last pass over all of it

@@ -42,7 +42,7 @@ def command(
     workspace = Workspace(**where)
 
     def check() -> Report:
-        return workspace.check(author_may_ignore=not untrusted_author)
+        return workspace.check(author_may_ignore=not untrusted_author, every_document=page is not None)
 
     report = _fix(workspace, check, unsafe_fixes) if fix or unsafe_fixes else check()
     click.echo(_render(report, workspace, output, unfolded))

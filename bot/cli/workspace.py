@@ -12,6 +12,7 @@ import click
 from bot.cli import Failure
 from bot.cli.disk import DiskFiles
 from bot.cli.progress import progress_bar
+from bot.cli.scouts import scouted
 from checks import engine
 from checks.config import SETTINGS_PATH, Config
 from checks.environment import Environment
@@ -91,28 +92,39 @@ class Workspace:
             # A stranger must not be able to cite, and so print, a secret that an earlier CI step left here.
             self.files.only = set(CommitFiles(self.root, "HEAD").paths())
 
-    def check(self, *, author_may_ignore: bool = True) -> Report:
+    def check(self, *, author_may_ignore: bool = True, every_document: bool = True) -> Report:
+        """Unless `every_document` is asked for, the report may only count those with nothing to say."""
         with progress_bar() as progress:
             services = self.services._replace(progress=progress)
             if self._base:
-                from bot.cli.git import CommitFiles, changes_since, merge_base
-
-                fork = merge_base(self.root, self._base)
-                changes = [change for change in changes_since(self.root, fork) if self._covers(change)]
-                before = CommitFiles(self.root, fork)
-                report = engine.check_changes(
-                    before, self.files, changes, self.config, services, lambda: author_may_ignore
-                )
+                report = self._check_changes(self._base, services, author_may_ignore)
             else:
-                found = (path for folder in self._folders for path in self.files.under(folder))
-                self.files.chosen = {
-                    *self.named,
-                    *(p for p in found if reader_for(p) and self.files.permits(p)),
-                }
-                report = engine.check(
-                    self.files, list(self.files.chosen), self.config, services, self._insisted
-                )
+                report = self._check_files(services, every_document)
         return replace(report, notes=[*self._notes, *report.notes])
+
+    def _check_files(self, services: Services, every_document: bool) -> Report:
+        files, config, today = self.files, self.config, self.environment.today
+        found = (path for folder in self._folders for path in files.under(folder))
+        files.chosen = {*self.named, *(path for path in found if reader_for(path) and files.permits(path))}
+        paths = sorted(files.chosen)
+        if every_document:
+            return engine.check(files, paths, config, services, self._insisted)
+        silent: list[str] = []
+        rest = scouted(
+            paths, lambda path: engine.is_silent(files, path, config, today, self._insisted), silent
+        )
+        report = engine.check(files, rest, config, services, self._insisted)
+        return replace(report, silent_files=len(silent))
+
+    def _check_changes(self, base: str, services: Services, author_may_ignore: bool) -> Report:
+        from bot.cli.git import CommitFiles, changes_since, merge_base
+
+        fork = merge_base(self.root, base)
+        changes = [change for change in changes_since(self.root, fork) if self._covers(change)]
+        before = CommitFiles(self.root, fork)
+        return engine.check_changes(
+            before, self.files, changes, self.config, services, lambda: author_may_ignore
+        )
 
     def edit(self, document: Document, edits: Sequence[Edit]) -> bool:
         """Writes edits into a checked file, unless that would lose something."""

@@ -5,7 +5,6 @@ import re
 import zlib
 from collections.abc import Collection, Iterator
 from concurrent.futures import Future
-from posixpath import basename
 
 from bot.github.errors import NotFound, Rejected, TooLarge
 from bot.github.files import CommitFiles, Entry
@@ -21,7 +20,6 @@ from checks.services import Store
 from checks.text.wording import counted
 
 _LIKELY = re.compile("quiz|question|evidence|citation", re.IGNORECASE)
-_TOOLING = re.compile(r"(?:package|composer|[tj]sconfig.*|.*[-.]lock|npm-shrinkwrap)\.json")
 _MAX_BYTES = 500_000  # of a file whose path gives no sign of being ours
 _FILES_IN_A_RUN = 500
 _BYTES_IN_A_RUN = 5_000_000
@@ -88,7 +86,7 @@ class CitingFiles:
 
 
 def _may_cite(path: str, entry: Entry) -> bool:
-    if not entry.is_file or reader_for(path) != "json_files" or _TOOLING.fullmatch(basename(path)):
+    if not entry.is_file or reader_for(path) != "json_files":
         return False
     return entry.size <= _MAX_BYTES or _LIKELY.search(path) is not None
 

@@ -50,11 +50,12 @@ class Revision(NamedTuple):
 
 
 def read_files(
-    files: Files, paths: Sequence[str], config: Config, named: Collection[str]
+    files: Files, paths: Iterable[str], config: Config, named: Collection[str]
 ) -> Iterator[Revision]:
-    for path, data in files.read([path for path in paths if _is_checked(path, config)]):
-        if document := _read(path, data, config, named=path in named):
-            yield Revision(Version(document, files))
+    for wanted in paths:
+        for path, data in files.read([wanted]) if _is_checked(wanted, config) else ():
+            if document := _read(path, data, config, named=path in named):
+                yield Revision(Version(document, files))
 
 
 def read_changes(

@@ -54,11 +54,16 @@ class Report:
     documents: Sequence[CheckedDocument]
     today: date
     fail_on: Severity | None
+    silent_files: int = 0  # checked, but with nothing to report, and left out of `documents`
     added_ignores: Sequence[AddedIgnore] = ()
     skipped_offline: int = 0  # citations that need the network
     unattempted: int = 0  # citations that the run had no time for
     notes: Sequence[str] = ()  # said once for the whole run, such as "no network"
     review_usage: Usage | None = None  # None while model review is off
+
+    @property
+    def file_count(self) -> int:
+        return len(self.documents) + self.silent_files
 
     @cached_property
     def findings(self) -> list[Finding]:

@@ -23,12 +23,17 @@ _READERS = {
     ".pdf": "pdf",
 }
 SUFFIXES = tuple(_READERS)
+# Large, often changed and never ours: not worth a download.
+_LOCK_FILES = {"package-lock.json", "packages.lock.json", "npm-shrinkwrap.json"}
 _FILING_READERS = {"plain_text", "word", "pdf"}
 _PROSE_READERS = {"markdown", *_FILING_READERS}
 
 
 def reader_for(path: str) -> str | None:
-    return "settings" if path == SETTINGS_PATH else _READERS.get(splitext(basename(path))[1].lower())
+    if path == SETTINGS_PATH:
+        return "settings"
+    name = basename(path)
+    return None if name in _LOCK_FILES else _READERS.get(splitext(name)[1].lower())
 
 
 def read_document(file: SourceFile, reader: str) -> Document | None:

@@ -1,4 +1,5 @@
 import os
+import random
 import stat
 import subprocess
 import sys
@@ -111,3 +112,16 @@ def test_a_public_pull_request_cannot_quote_an_uncommitted_file(project, public,
     project.write({"left.txt": "The deploy word is quince today."})
     project.environment["CITEWARDEN_PUBLIC_PULL_REQUEST"] = public
     assert ("quince" in project.run("check", "--offline").stdout) == printed
+
+
+def test_a_large_folder_loses_no_file_to_the_other_cores(project):
+    chance = random.Random(4)
+    faults = {
+        "undefined-citation": "A fact[^gone].\n\n[^kept]: A note.\n\nAnother[^kept].\n",
+        "chatbot-residue": "A fact【4†L12-L15】.\n",
+        "missing-url": research(entry(url="")),
+    }
+    rules = [chance.choice([None] * 9 + list(faults)) for _ in range(400)]
+    project.write({f"{n:03}.md": faults.get(rule, "Plain words.\n" * 500) for n, rule in enumerate(rules)})
+    checked = project.write({"zz.json": {"not": "ours"}}).check()
+    assert (checked.rules, checked.summary["files"]) == ([rule for rule in rules if rule], 400)
