@@ -83,7 +83,7 @@ def _beside_eyecite(texts: Sequence[str], listed: Sequence[Counter[_Key]]) -> It
             if isinstance(citation, FullCaseCitation):
                 key = (
                     citation.groups.get("volume"),
-                    citation.corrected_reporter(),
+                    citation.corrected_reporter(),  # type: ignore[no-untyped-call]
                     citation.groups.get("page"),
                 )
                 is_running_head = normalised.endswith("Cite as: ", 0, citation.token.start)
