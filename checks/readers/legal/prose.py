@@ -85,8 +85,9 @@ class Prose:
     def _unbroken_starts(self) -> Iterator[int]:
         """A PDF's page, or a line pasted into Word as a paragraph, can end in the middle of a case's name."""
         for earlier, block in pairwise(self.blocks):
-            tail = self.text[max(0, earlier.span.end - 200) : earlier.span.end].rstrip()
-            goes_on = tail.endswith((",", " v.")) or self.text.startswith("v. ", block.span.start)
+            tail = self.text[max(0, earlier.span.end - 200) : earlier.span.end].split()[-1:]
+            head = self.text[block.span.start : block.span.start + 3].split()[:1]
+            goes_on = "v." in tail + head or "".join(tail).endswith(",")
             if not (goes_on and earlier.kind is block.kind is BlockKind.PARAGRAPH):
                 yield block.span.start
 

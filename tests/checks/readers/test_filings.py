@@ -124,8 +124,8 @@ def test_too_many_citations_block_only_as_a_filing(project, monkeypatch):
     assert [finding["severity"] for finding in project.check("corpus.txt").findings] == ["error"]
 
 
-@pytest.mark.parametrize("cut", [8, 11, 18])
-def test_a_name_goes_on_past_a_page_or_a_pasted_line(project, cut):
-    lines = f"So held in {IQBAL[:cut]}", f"{IQBAL[cut + 1 :]}."
+@pytest.mark.parametrize("name", ["Ashcroft|v. Iqbal, ", "Ashcroft v.|Iqbal, ", "Ashcroft|v.|Iqbal,|"])
+def test_a_name_goes_on_past_a_page_or_a_pasted_line(project, name):
+    lines = f"So held in {name}556 U.S. 662 (2009).".split("|")
     checked = project.write({"a.docx": word("".join(map(paragraph, lines))), "a.pdf": pdf(*lines)}).check()
     assert [c["components"]["parties"] for c in checked.citations] == [["Ashcroft", "Iqbal"]] * 2
