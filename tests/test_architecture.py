@@ -1,6 +1,7 @@
 """A citation moves one way, and so do imports."""
 
 import ast
+import re
 from pathlib import Path
 
 import pytest
@@ -54,3 +55,10 @@ def test_pure_stages_reach_no_source(part):
 def test_the_app_does_not_import_its_command_line():
     outside = [(path, name) for path, name in imports_of("bot") if "cli" not in path.relative_to(ROOT).parts]
     assert [(path, name) for path, name in outside if name[:2] == ["bot", "cli"]] == []
+
+
+def test_no_pattern_repeats_a_group_possessively():
+    """Before 3.11.5, as in Debian 12, Python matches these wrongly. `(?>(?:…)*)` means the same."""
+    possessive = re.compile(r"(?<!\\)\)(?:[*+?]|\{+[\d,]+\}+)\+(?!,;)")
+    sources = [path for package in ("bot", "checks") for path in (ROOT / package).rglob("*.py")]
+    assert [path for path in sources if possessive.search(path.read_text())] == []

@@ -15,7 +15,7 @@ from checks.text.wording import quoted
 _BLOCK = re.compile(r"%.*|(?<!\w)@[ \t]*([A-Za-z]+)\s*+([{(])")
 _BLOCK_ON_NEW_LINE = re.compile(r"\n[ \t]*+@[ \t]*[A-Za-z]+\s*+[{(]")
 _KEY = re.compile(r"\s*+([^,={}\n]*+)\s*+(?:,|(?=\}))")
-_GAP = re.compile(r"(?:\s|%.*)*+")
+_GAP = re.compile(r"(?>(?:\s|%.*)*)")
 _NAME = re.compile(r"([A-Za-z_][\w:.+-]*+)\s*+=\s*+")
 _BARE = re.compile(r"[^\s\"#%(),={}]+")
 _QUOTE_OR_BRACE = re.compile(r'(?<!\\)"|\{')

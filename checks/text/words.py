@@ -7,6 +7,7 @@ STOP_WORDS = frozenset(
     "a an and are as at be been but by for from had has have in into is it its of on or that the their "  # noqa: SIM905
     "there these they this to was were which will with".split()
 )
+MAYBE_SPACE = "\u200b"  # in a source's text, where a reader may see a space or none
 
 # Letters that Unicode does not decompose.
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe"})

@@ -10,8 +10,8 @@ from checks.model.documents import Document, SourceFile
 _SIGNS = tuple(
     re.compile(sign, re.DOTALL)
     for sign in (
-        r"[0-9](?:(?:,?[\s*_>\u200b]|&nbsp;)++(?:"
-        r"[A-Z][A-Za-z']{0,8}+(?:\s[A-Z][a-z]{0,4}+)?\.(?:[\s.&'’()>;]++|[A-Z][A-Za-z]*+|x\b|at\b|nbsp){0,24}+[0-9§_]"
+        r"[0-9](?:(?>(?:,?[\s*_>\u200b]|&nbsp;)+)(?:"
+        r"[A-Z][A-Za-z']{0,8}+(?:\s[A-Z][a-z]{0,4}+)?\.(?>(?:[\s.&'’()>;]++|[A-Z][A-Za-z]*+|x\b|at\b|nbsp){0,24})[0-9§_]"
         r"|[A-Z][A-Za-z]{0,9}+\s?(?:[A-Z][a-z]++\s){0,2}[2-9](?:d|th)\s++[0-9]"  # 146 AD2d 439
         r"|(?:WL|USCA?|CFR|ILCS|U\.S\.|C\.F\.R\.|United\sStates\sCode)(?!\w)"
         r"|(?<=\d{4}\s)[A-Z]{2,4}\s(?:App\s(?:\(\w{2,3}\)\s)?)?\d++M?,\s¶)"

@@ -24,7 +24,7 @@ from checks.text.courts import court_named
 
 _DOCKET_NUMBER = (
     r"(?=[^\s,]{0,20}\d)[\w:.–/-]++(?:\s(?:Civ|Cr|CV|CR|C|CIV|Crim|MD)\.?\s[\d-]++)?"
-    r"(?:\s?\([A-Z/-]{2,9}+\)){0,2}+"
+    r"(?>(?:\s?\([A-Z/-]{2,9}+\)){0,2})"
 )
 DOCKET = (
     rf"(?P<docket>(?:[A-Z][A-Za-z.]{{0,6}}+\s++){{0,2}}{_DOCKET_NUMBER}"

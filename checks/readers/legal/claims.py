@@ -53,7 +53,7 @@ _COURT_SPEAKS = re.compile(
 _COURT_SAYS = re.compile(rf"\b(?:[Cc]ourt|Circuit)\s++(?:has\s++)?(?:\w+ly\s++)?{_SAYS}")
 _CREDITS = re.compile(r"(?<=[\"”])\s*+(?:[—–]|--|(?P<within>in))\Z")  # "…" — X, and: the Court said "…" in X
 _TURNS_AWAY = re.compile(r"\b(?:so|but|yet|whereas|while|unlike|nothing)\b")
-_SHORT_NAME = re.compile(r"(?:the\s++)?[\"“](?:[A-Z][^\s\"”]*+\s*+|(?:v\.|of|the|re)\s++)++[\"”]")
+_SHORT_NAME = re.compile(r"(?:the\s++)?[\"“](?>(?:[A-Z][^\s\"”]*+\s*+|(?:v\.|of|the|re)\s++)+)[\"”]")
 _COURT_SPOKE_IN = re.compile(rf"\b(?:{_SAYS}\s++in|[Uu]nder|[Aa]ccording\s++to|[Pp]er)\s*+\Z")
 _LEADS_TO_A_QUOTATION = re.compile(r"\s*+(?:[,:]?\s*+(?:that\s++)?[\"“]|:)")
 # A parenthetical that says what the case held, unlike "(quoting …)", "(en banc)" or "(citations omitted)".

@@ -18,7 +18,7 @@ _FEDERAL = {
     "b": ("Fed. R. Bankr. P.", "Federal Rules of Bankruptcy Procedure"),
     "e": ("Fed. R. Evid.", "Federal Rules of Evidence"),
 }
-_RULE_NUMBER = rf"(?P<section>\d{{1,4}}+(?:[.:–-]\d{{1,4}}+){{0,2}}+[a-z]?+)(?![\w]){SUBDIVISION}"
+_RULE_NUMBER = rf"(?P<section>\d{{1,4}}+(?>(?:[.:–-]\d{{1,4}}+){{0,2}})[a-z]?+)(?![\w]){SUBDIVISION}"
 _SUBJECT = (
     r"(?P<subject>(?:Civ(?:il)?|Cr(?:im(?:inal)?)?|App(?:ellate)?|Bankr(?:uptcy)?|Bkrtcy|[CAB])\.?\s*+P(?:ro(?:c(?:edure)?)?)?"
     r"|Evid(?:ence)?|Ev?|Court|Ct)\b\.?"

@@ -12,9 +12,9 @@ from checks.text.courts import court_named
 DASH = r"[-–—‑]"
 SECTION_WORD = r"(?:§\s?§?|[Ss]ections?\b|[Ss]ecs?\.|[Ss]s?\.(?=\s\d)|[Pp]arts?\b|[Pp]ts?\.)"
 _ABBREVIATION = (
-    r"[A-Z](?:[A-Za-z.'’&]++|\s\.(?=\s?\d[dt])|\s*+(?:\d\s?(?:d|D|st|nd|rd|th|TH)|1\dth)(?![A-Za-z])"
+    r"[A-Z](?>(?:[A-Za-z.'’&]++|\s\.(?=\s?\d[dt])|\s*+(?:\d\s?(?:d|D|st|nd|rd|th|TH)|1\dth)(?![A-Za-z])"
     r"|\s++(?=[A-Z&]|of\s(?:Fed|Reg))(?!(?:Sections?|Secs?\.|Parts?|At)\s++\d|[A-Z]\d{3})(?:of\s)?|\s*+\(\d(?:st|d|nd|rd|th)\)"
-    r"){0,16}+"
+    r"){0,16})"
 )
 # The early reporter in `5 U.S. (1 Cranch) 137`, or the publisher in `64 T.C.M. (CCH) 1`.
 _ASIDE = r"(?:\s*+\((?:\d\d?\s++)?[A-Z][A-Za-z.&\s]{1,20}+\))?"
@@ -36,18 +36,18 @@ HYPHENATED = [re.compile(hyphen + _AFTER_A_HYPHEN) for hyphen in "-–"]  # 2004
 TAX_COURT = re.compile(  # T.C. Memo. 2000-40
     rf"(?P<reporter>T\.\s?C\.\s++(?:Memo\.?|Summ(?:ary|\.)\s++Op(?:inion|\.)))\s*+(?P<volume>\d{{4}}){DASH}(?P<page>\d{{1,4}}+)"
 )
-_DIVISIONS = r"(?:\s\((?:\w\w?|¶¶?\s?[\d–-]++)\)){0,4}+"  # Georgia's "3 (2) (a)", Mississippi's "3 (¶ 5)"
+_DIVISIONS = r"(?>(?:\s\((?:\w\w?|¶¶?\s?[\d–-]++)\)){0,4})"  # Georgia's "3 (2) (a)", Mississippi's "3 (¶ 5)"
 _PARALLEL = re.compile(rf"{_DIVISIONS}\s*+[,;]?\s*+(?P<open>[\[(])?(?P<volume>\d{{1,4}}+){_AFTER_THE_VOLUME}")
 _HYPHENATED_PARALLEL = re.compile(rf"\s*+,\s*+\d{{4}}[-–]{_AFTER_A_HYPHEN}")
 
 _NUMBER = r"\*{0,4}+(?:\d\d,\d{3}\b|\d{1,6}+|_{2,9}+)"
 _NOTE = rf"(?:,?\s*+(?:(?:&|and)\s++)?(?:nn?|fns?)\.\s*+\d{{1,3}}+(?:{DASH}\d{{1,3}}+)?)?"
-_ONE_PIN = rf"(?:(?:Syl\.\s)?¶¶?\s*+)?{_NUMBER}(?:\s*+{DASH}{{1,2}}\s*+{_NUMBER})?+(?![^\W_n]){_NOTE}"
+_ONE_PIN = rf"(?:(?:Syl\.\s)?¶¶?\s*+)?{_NUMBER}(?>(?:\s*+{DASH}{{1,2}}\s*+{_NUMBER})?)(?![^\W_n]){_NOTE}"
 # After a comma, a number is a pin cite only if it does not go on to be a volume, or a count of something.
 _CLOSED_PIN = rf"{_ONE_PIN}(?=\s*+(?:[.,;:()\]”\"—|#]|\[(?!\d\])|\Z|-\s|(?:and|&|or)\s))"
 _PIN = re.compile(
     rf"\s*+(?=[,a¶])(?:,?\s*+at\s++(?:pp?\.\s*+)?(?=[\d*¶])|,?\s*+(?=¶)|,\s*+(?:pp?\.\s*+)?(?={_CLOSED_PIN}))"
-    rf"(?P<pin>{_ONE_PIN}(?:\s*+,\s*+{_CLOSED_PIN}){{0,12}}+)"
+    rf"(?P<pin>{_ONE_PIN}(?>(?:\s*+,\s*+{_CLOSED_PIN}){{0,12}}))"
 )
 
 MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}+\.?"
@@ -59,7 +59,7 @@ COURT_AND_YEAR = (
     r"(?:[,;]\s*+[A-Za-z][^()\[\]]{0,70}+)?\s*+[)\]]"
 )
 _COURT_AND_YEAR = re.compile(
-    rf"{_DIVISIONS}\s*+,?\s*+(?:\(No\.\s*+[\d,]++[a-z]?\)\s*+|slip\s++op\.,?\s++at\s++[\d–-]++\s*+)?+{COURT_AND_YEAR}"
+    rf"{_DIVISIONS}\s*+,?\s*+(?>(?:\(No\.\s*+[\d,]++[a-z]?\)\s*+|slip\s++op\.,?\s++at\s++[\d–-]++\s*+)?){COURT_AND_YEAR}"
 )
 _COURT_ALONE = re.compile(r"\s*+[(\[](?P<court>[A-Z\d][\w.\s]{1,24}+)[)\]]")
 _PROSE_WORD = re.compile(r"\b(?!of|for|the|and|en|banc|per|curiam)[a-z]{3,}\b(?!\.)")

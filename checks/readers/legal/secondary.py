@@ -9,8 +9,11 @@ from checks.readers.legal.references import DASH, pin_cite_at
 from checks.readers.legal.scanner import Scanner
 from checks.readers.legal.vocabulary import Publication
 
-_TITLE = r"(?:[A-Z][\w.'’-]*+(?:\s++(?:&|of|and|the|on|for)(?=\s)|[:,](?=\s++[A-Z]))*+\s*+){1,8}"
-_SECTION = r"§§?\s*+(?P<section>\d{1,5}+[A-Za-z]?+(?:[.:–-]\d{1,4}+){0,3}+)(?:\(\w{1,3}\)|\[\w{1,3}\]){0,4}+"
+_TITLE = r"(?:[A-Z][\w.'’-]*+(?>(?:\s++(?:&|of|and|the|on|for)(?=\s)|[:,](?=\s++[A-Z]))*)\s*+){1,8}"
+_SECTION = (
+    r"§§?\s*+(?P<section>\d{1,5}+[A-Za-z]?+(?>(?:[.:–-]\d{1,4}+){0,3}))"
+    r"(?>(?:\(\w{1,3}\)|\[\w{1,3}\]){0,4})"
+)
 _PAGES = r"(?:,\s*+(?:at|pp?\.)\s*+[\d–-]++(?:,?\s++(?:&\s)?n\.\s*+\d++)?)?"
 _DATE = r"\s*+\((?:[\w.,&'’\s]{0,40}?\s)??(?P<year>(?:1[6-9]|2\d)\d\d)(?:\s(?:&|and)\s[\w.\s]{1,20}+)?\)"
 _EDITION = re.compile(rf"(?:,?\s*+(?:cmt\.|[Cc]omment)\s*+[a-z]\b)?{_PAGES}(?:{_DATE})?")
@@ -30,7 +33,7 @@ _CHAMBER = re.compile(r"(?<![\w.])(?:H\.\s?R\.|S\.|H\.)\s*+(?:Conf\.\s*+)?\Z")
 _TREATISE_SECTION = re.compile(rf"{_SECTION}(?={_PAGES}{_DATE})")
 _TREATISE = re.compile(
     r"(?<![\w.])(?:(?P<volume>\d\d?[A-D]?)\s++)?(?!(?:See|Cf|In|Accord|But|Under|Compare)\b)"
-    r"(?P<work>(?:(?:[A-Z][\w.'’-]*+|[23]d)[\s,]++(?:(?:&|of|and|the|on|et\sal\.,?)\s++)*+){0,14}[A-Z][\w.'’-]*+),?\s*+\Z"
+    r"(?P<work>(?:(?:[A-Z][\w.'’-]*+|[23]d)[\s,]++(?>(?:(?:&|of|and|the|on|et\sal\.,?)\s++)*)){0,14}[A-Z][\w.'’-]*+),?\s*+\Z"
 )
 _NAMES_AUTHORS = re.compile(r"[a-z.], [A-Z]|['’]s | on |Am\. ?Jur|C\.J\.S")
 _ANY_SECTION = re.compile(_SECTION)

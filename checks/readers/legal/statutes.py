@@ -15,10 +15,10 @@ from checks.text.abbreviations import states
 # A dot or a hyphen belongs to the section only if more follows: 2000e-2, 240.10b-5, 2A:15-5, 5/2-615.
 _NUMBER = (
     rf"\d{{1,6}}+[A-Za-z]{{0,4}}+\d{{0,2}}+"
-    rf"(?:(?:[.:/]|{DASH}\n?)\d{{1,6}}+[A-Za-z]{{0,3}}+|-[A-Za-z]\b){{0,5}}+"
+    rf"(?>(?:(?:[.:/]|{DASH}\n?)\d{{1,6}}+[A-Za-z]{{0,3}}+|-[A-Za-z]\b){{0,5}})"
 )
-SUBDIVISION = r"(?P<subdivision>(?:\s?\((?!\d{4})(?:\d{1,3}|[A-Za-z]{1,2}|[ivxIVX]{1,5})\)){1,8}+)?"
-_OF_THE_TREASURY = r"(?:(?:\(\w{1,3}\)){1,3}+-\d{1,3}+T?)?"  # 1.401(k)-1
+SUBDIVISION = r"(?P<subdivision>(?>(?:\s?\((?!\d{4})(?:\d{1,3}|[A-Za-z]{1,2}|[ivxIVX]{1,5})\)){1,8}))?"
+_OF_THE_TREASURY = r"(?:(?>(?:\(\w{1,3}\)){1,3})-\d{1,3}+T?)?"  # 1.401(k)-1
 SECTION = rf"(?P<section>{_NUMBER}{_OF_THE_TREASURY})(?:,\s++subds?\.)?{SUBDIVISION}"
 _SECTION = re.compile(rf"\s*+,?\s*+(?P<word>{SECTION_WORD})?\s*+{SECTION}")
 _PAGE_WITH_COMMA = re.compile(r"\s*+(?P<word>)(?P<section>\d{1,3},\d{3}\b)(?P<subdivision>)")
