@@ -10,12 +10,14 @@ from checks.lookup.cases.parties import Agreement, Comparison, Party, compare_pa
 
 _VERSUS = re.compile(r"\s(?:v|[Vv]s|VS|versus|VERSUS|against)\.?,?\s")
 _SHOUTED_VERSUS = re.compile(r"\sV\.?\s")  # elsewhere, a middle initial
-_PROCEEDING = re.compile(
-    r"(?:in re\b:?|ex parte|(?:in (?:the )?)?matter of|(?:application|petition) of)?\s*"
-    r"(?:(?:the )?(?:adoption|care and protection|commitment|conservatorship|dependency|estate|guardianship"
-    r"|in (?:the )?interests?|interests?|marriage|paternity|welfare|will) of\b)?",
-    re.IGNORECASE,
+_IN_RE = r"in re\b:?|ex parte|(?:in (?:the )?)?matter of|(?:application|petition) of"
+# One group for each matter. Courts name the same matter in several ways.
+_MATTER = (
+    r"(?:(estate|will)|(marriage)|(commitment|conservatorship|guardianship)"
+    r"|(adoption|care and protection|dependency|(?:in (?:the )?)?interests?|paternity|welfare)) of\b"
 )
+_PROCEEDING = re.compile(rf"(?:{_IN_RE})?\s*(?:(?:the )?{_MATTER})?", re.IGNORECASE)
+_SIGN_OF_PROCEEDING = re.compile(rf"\b(?:{_IN_RE}|{_MATTER})", re.IGNORECASE)
 _BRACKETED_PROCEEDING = re.compile(r"\(In re ([^()]+)\)")  # "Bank v. Smith (In re Smith)"
 _POPULAR_NAME = re.compile(r"\bcases?\W*$", re.IGNORECASE)
 # What is left of a party whose name was cut off.
@@ -49,6 +51,8 @@ def compare_names(parties: Sequence[str], captions: Sequence[str]) -> NameMatch:
     best = max(matches, key=lambda match: (match.likeness, -len(match.slips)))
     if best.likeness is Likeness.DIFFERENT and _may_be_a_nickname(parties, captions):
         return NameMatch(Likeness.UNKNOWN)
+    if best.likeness is Likeness.SAME and len(parties) == 1 and _is_another_kind(parties[0], captions):
+        return NameMatch(Likeness.PARTLY)
     return best
 
 
@@ -60,6 +64,28 @@ def parties_of(caption: str) -> list[str]:
 
 def _subject(party: str) -> str:
     return _PROCEEDING.sub("", party, count=1) or party
+
+
+def _is_another_kind(name: str, captions: Sequence[str]) -> bool:
+    """Whether a proceeding shares only a name with the case: "In re Jones" with "State v. Jones"."""
+    if _subject(name) == name:
+        return False
+    ours, theirs = _signs([name]), _signs(captions)
+    if theirs:
+        return bool(ours - {None} and theirs - {None}) and ours & theirs <= {None}
+    subject = read_party(_subject(name))
+    if not re.search(r"[^\W\d]{3}", _subject(name)):  # a child's initials, under whichever caption
+        return False
+    # "In re Marriage of Smith" is "Smith v. Smith".
+    return not any(
+        all(compare_parties(subject, read_party(party)).agreement for party in parties_of(caption))
+        for caption in filter(None, captions)
+    )
+
+
+def _signs(names: Sequence[str]) -> set[int | None]:
+    """The matters that these names speak of, with None for a plain "In re"."""
+    return {sign.lastindex for name in names for sign in _SIGN_OF_PROCEEDING.finditer(name[:_MAX_CAPTION])}
 
 
 def _may_be_a_nickname(parties: Sequence[str], captions: Sequence[str]) -> bool:

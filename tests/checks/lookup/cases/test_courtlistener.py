@@ -135,3 +135,14 @@ def test_a_year_that_is_part_of_the_number_is_never_corrected(check, listener):
 def test_a_short_caption_in_another_form_refutes_nothing(check, listener):
     assert check("In re Cedar Holdings, 60 F.4th 100 (2d Cir. 2023).").rules == ["unverified-case"]
     assert check("In re Cedar Holdings, 60 F.4th 100 (2d Cir. 2022).").rules == ["wrong-case"]
+
+
+@pytest.mark.parametrize(
+    ("cited", "recorded"),
+    [("In re Jones", "United States v. Jones"), ("Estate of Brown", "Marriage of Brown")],
+)
+def test_another_kind_of_case_with_the_same_name_is_not_verified(check, listener, cited, recorded):
+    listener.cases.append(Case(recorded, "61 F.4th 200", 210, "2023-03-01", "2d Cir."))
+    checked = check(f"{cited}, 61 F.4th 200 (2d Cir. 2023).")
+    assert [(f["rule"], f["severity"]) for f in checked.findings] == [("case-details-mismatch", "warning")]
+    assert checked.citations[0]["status"] != "verified"

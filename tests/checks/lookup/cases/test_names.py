@@ -37,6 +37,10 @@ SAME = [
     ("In re D.B", "In re D. B., a Minor"),
     ("Facter v. Facter", "In re Marriage of Facter"),
     ("Bank v. Alder (In re Alder)", "In re Alder"),
+    ("In re Alder", "Bank v. Alder (In re Alder)"),
+    ("In re Brown", "Estate of Brown"),
+    ("Estate of Brown", "In re Will of Brown"),
+    ("Estate of Rector", "Estate of Rector v. Commissioner"),
     ("Twombly", "Bell Atlantic Corp. v. Twombly"),
 ]
 DIFFERENT = [
@@ -82,6 +86,10 @@ def test_shared_generic_words_are_no_match(cited, caption):
         ("Mapp v. Texas", "Mapp v. Ohio"),
         ("Brown v. Birch Stores, Inc.", "In re Marriage of Brown"),
         ("United States v. Brown", "Estate of Brown"),
+        ("In re Jones", "United States v. Jones"),
+        ("Estate of Jones", "Jones v. Birch Stores, Inc."),
+        ("Estate of Brown", "Marriage of Brown"),
+        ("In re Estate of Brown", "In re the Marriage of Ann Brown and Bo Brown"),
         ("United States v. Hill", "United States v. Hall"),
         ("United States v. James", "United States v. James Buchanan"),
     ],
