@@ -7,6 +7,8 @@ from checks.environment import BadEnvironment, Environment
 from checks.text.addresses import is_web_address
 
 OPENAI_URL = "https://api.openai.com/v1"
+_READ_BY_THE_LIBRARY = ("OPENAI_ORG_ID", "OPENAI_PROJECT_ID", "OPENAI_ADMIN_KEY", "OPENAI_CUSTOM_HEADERS")
+_NOT_FOR_A_HEADER = "it holds a character that cannot be sent in a header"
 
 
 class Settings(NamedTuple):
@@ -31,6 +33,9 @@ class Settings(NamedTuple):
 def load_settings(environment: Environment) -> Settings:
     if not environment.model:
         raise BadEnvironment("CITEWARDEN_LLM_MODEL is not set. Set it to the name of a model.")
+    for name in _READ_BY_THE_LIBRARY:
+        if not environment.variables.get(name, "").isascii():
+            raise BadEnvironment(f"{name} is not valid: {_NOT_FOR_A_HEADER}")
     parsed = environment.parsed
     return Settings(
         model=environment.model,
@@ -55,7 +60,7 @@ def _address(text: str) -> str:
 
 def _key(text: str) -> str:
     if not (text.isascii() and text.isprintable()):
-        raise ValueError("it holds a character that cannot be sent in a header")
+        raise ValueError(_NOT_FOR_A_HEADER)
     return text
 
 

@@ -242,6 +242,10 @@ def test_without_a_key_or_an_address_nothing_leaves_the_machine(project, model):
         ("CITEWARDEN_LLM_CONCURRENCY", "0"),
         ("CITEWARDEN_LLM_TIMEOUT", "nan"),
         ("OPENAI_BASE_URL", "localhost"),
+        ("OPENAI_API_KEY", "“key”"),
+        ("OPENAI_ORG_ID", "org-é"),
+        ("OPENAI_PROJECT_ID", "project\xa0"),
+        ("OPENAI_CUSTOM_HEADERS", "X-Team: é"),
     ],
 )
 def test_a_bad_variable_is_named(project, model, variable, value):
