@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from checks.model.pages import Content
 from checks.text.wording import shorten
+from checks.text.words import MAYBE_SPACE
 
 # Parsing is quadratic in the depth of nesting, which a page chooses.
 _MOST_ELEMENTS = 80_000
@@ -18,7 +19,8 @@ _FLAT = frozenset(
     "a area base br circle col embed hr img input li line link meta option p param path polygon "  # noqa: SIM905
     "polyline rect source stop td th tr track use wbr".split()
 )
-_BLOCK, _CELL, _LINE, _HEADING = "\1\2\3\4"
+_BLOCK, _CELL, _LINE, _HEADING, _TOUCH = "\1\2\3\4\5"
+_INLINE = ":is(span,a,b,strong,em,small,label,time,code)"
 _BLOCKS = (
     "address,article,aside,blockquote,button,caption,center,dd,details,dialog,div,dl,dt,fieldset,figcaption,"
     "figure,footer,form,header,hr,legend,li,main,nav,noscript,ol,option,p,pre,section,summary,table,tr,ul,"
@@ -128,11 +130,16 @@ def _mark_structure(tree: LexborHTMLParser) -> None:
         node.insert_after(_BLOCK)
     for node in tree.css("pre:not(pre pre)"):
         node.replace_with(node.text().replace("\n", _LINE))
+    for node in tree.css(f"{_INLINE}+{_INLINE}"):
+        if node.prev and not node.prev.is_text_node:
+            node.insert_before(_TOUCH)
 
 
 def _laid_out(marked: str) -> tuple[str, list[tuple[int, str]]]:
     blocks, headings = [], []
     offset, in_heading = 0, False
+    # Only a style sheet knows whether two elements that touch are one word or two.
+    marked = re.sub(rf"{_TOUCH}(?<=\w{_TOUCH}){_TOUCH}*+(?=\w)", MAYBE_SPACE, marked).replace(_TOUCH, "")
     for block in " ".join(marked.split()).split(_BLOCK):
         in_heading |= block.startswith(_HEADING)
         if block := block.strip(f" {_CELL}{_LINE}{_HEADING}\u200b"):

@@ -6,7 +6,7 @@ from rapidfuzz.distance import Levenshtein
 
 from checks.text.numerals import NUMBER_WORDS
 from checks.text.quotations.alignment import Change
-from checks.text.quotations.words import Run, Words
+from checks.text.quotations.words import YES_OR_NO, Run, Words
 from checks.text.scanning import shape
 
 BRACKETS = re.compile(r"\[[^\[\]]{0,200}\](?!\()")  # and no Markdown link
@@ -31,6 +31,8 @@ def is_allowed(change: Change, quotation: Words, source: Words, *, ocr: bool, cl
     quoted, original = change
     if source.reads_as(original, quotation, quoted) or _is_bracketed(change, quotation, source, ocr):
         return True
+    if _is_decoration(change, quotation, source):
+        return True
     if not quoted.size:
         return _is_mark(original, source, ocr) or (cleaned_up and is_citation(original, source))
     if not original.size and "\n\n" in source.gap(original.start):  # a list's numbers are not in its text
@@ -49,6 +51,19 @@ def is_citation(run: Run, source: Words) -> bool:
     said = Words(" ".join(prose))
     is_sentence = len(prose) * 5 > len(text.split()) or said.negates(Run(0, len(said)))
     return not is_sentence and _CITATION.search(text) is not None
+
+
+def _is_decoration(change: Change, quotation: Words, source: Words) -> bool:
+    """A tick or a cross that only one side has is a bullet, or a picture. In a table's cell it is a word."""
+    quoted, original = change
+    signs = quotation.keys[quoted.start : quoted.end] or source.keys[original.start : original.end]
+    if not YES_OR_NO.issuperset(signs) or (original.size and "|" in source.around(original)):
+        return False
+    if not quoted.size:
+        return True
+    at_edge = quoted.start == 0 or quoted.end == len(quotation)  # where any word may be set opposite it
+    nearby = source.keys[max(0, original.start - 1) : original.end + 1]
+    return (at_edge or not original.size) and YES_OR_NO.isdisjoint(nearby) and not source.negates(original)
 
 
 def _is_mark(run: Run, source: Words, ocr: bool) -> bool:

@@ -10,20 +10,24 @@ from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 from checks.text.wording import squeeze
+from checks.text.words import MAYBE_SPACE
 
 _UNSPACED = r"\u0e00-\u0e7f\u3040-\u30fa\u3400-\u9fff"  # scripts in which each character counts as a word
 _MARKS = r"\u0300-\u036f\u0900-\u0963\u0981-\u0dff"  # accents and vowel signs, which `\w` leaves out
 _LETTER = rf"[^\W\d_ʼ²³¹¼-¾\u2070-\u209f{_UNSPACED}]"
+_TICKS, _CROSSES = "✓✔✅☑👍🟢", "✗✘❌✖❎☒🚫⛔👎🔴"
+YES_OR_NO = frozenset((_TICKS[0], _CROSSES[0]))  # their keys
 _WORD = re.compile(
     rf"({_LETTER}+(?:[{_MARKS}]+{_LETTER}*)*(?:(?<=[nN])['’‘ʼ`´][tT](?![^\W_]))?"
     r"|(?:(?<![^\W_])(?<![-.)\]%])[-−–])?"  # a sign, where it cannot be a hyphen
     r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+|(?<![\w.)\]\"”’])\.\d+)(?:\.\d+)*"
-    rf"|[<>=≤≥≠≈±%$€£¥₹°§¶+×÷&→¼-¾{_UNSPACED}]|[²³¹\u2070-\u209f]+"
+    rf"|[<>=≤≥≠≈±%$€£¥₹°§¶+×÷&→¼-¾{_TICKS}{_CROSSES}{_UNSPACED}]|[²³¹\u2070-\u209f]+"
     r"|!(?==)|(?<=[A-Za-z])#|(?<!~)~(?=\d)|(?<=\d)[/:](?=\d))"
 )
 _SPELLED = str.maketrans(
     {"≤": "<=", "≥": ">=", "≠": "!=", "→": ">", "&": "and", "−": "-", "–": "-", "⁄": "/"}
     | dict.fromkeys("'’‘ʼ`´,")
+    | {sign: alike[0] for alike in (_TICKS, _CROSSES) for sign in alike}
 )
 _NEGATIONS = frozenset(
     "no not never none nor neither nothing nobody nowhere without cannot non unable unless except hardly "  # noqa: SIM905
@@ -31,7 +35,7 @@ _NEGATIONS = frozenset(
     "cant dont doesnt didnt wont wouldnt couldnt shouldnt mustnt neednt shant isnt arent wasnt werent "
     "hasnt havent hadnt aint nicht kein keine nie ne pas jamais nunca não 不".split()
 )
-_HYPHENS = ("-", "\u2010", "\u2011", "\xad")
+_HYPHENS = ("-", "\u2010", "\u2011", "\xad", MAYBE_SPACE)
 _OPENED_BY = {")": "(", "]": "[", "}": "{", "”": "“", '"': '"'}
 _MOST_PLACES = 5000
 _MOST_COMPARED = 100_000  # characters, so that a repetitive text cannot make a search quadratic
@@ -77,7 +81,8 @@ class Words:
         return self.text[self.ends[index - 1] : self.starts[index]] if 0 < index < len(self) else "\n\n"
 
     def written(self, run: Run) -> str:
-        return squeeze(self.text[self.starts[run.start] : self.ends[run.end - 1]]) if run.size > 0 else ""
+        text = self.text[self.starts[run.start] : self.ends[run.end - 1]] if run.size > 0 else ""
+        return squeeze(text.replace(MAYBE_SPACE, " "))
 
     def excerpt(self, run: Run) -> str:
         """The run as one would quote it: `--flag` keeps its dashes, and brackets come in pairs."""
@@ -146,9 +151,9 @@ class Words:
 
     def _divides_softly(self, index: int, any_space: bool) -> bool:
         before, after = self.keys[index - 1 : index + 1]
-        if before[-1].isdigit() and after.lstrip(".")[:1].isdigit():
-            return False
         gap = self.gap(index)
+        if before[-1].isdigit() and after.lstrip(".")[:1].isdigit():
+            return gap == MAYBE_SPACE
         if gap.startswith(_HYPHENS) or not any(map(str.isspace, gap)) or (before, after) == ("can", "not"):
             return True
         return any_space and not self.negates(Run(index - 1, index + 1))

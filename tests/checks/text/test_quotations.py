@@ -244,6 +244,37 @@ def test_other_scripts(text, same, different):
     assert match(different, text).verdict != "verified"
 
 
+@pytest.mark.parametrize(
+    ("quotation", "verdict"),
+    [
+        ("Audit logs are retained for 30 days and unreadable after that", "verified"),
+        ("Audit logs are retained for 90 days", "altered"),
+        ("readable after that", "altered"),
+    ],
+)
+def test_elements_that_touch_are_one_word_or_two(quotation, verdict):
+    pieces = ["Audit logs", "are re", "tained for 3", "0 days", "and un", "readable after that"]
+    text = html_content("".join(f"<span>{piece}</span>" for piece in pieces)).text
+    assert match(quotation, text).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("text", "quotation", "verdict"),
+    [
+        ("Single sign-on for teams | ❌ | ✅", "Single sign-on for teams | ✗ | ✔️", "verified"),
+        ("Single sign-on for teams | ❌", "Single sign-on for teams | ✅", "altered"),
+        ("Single sign-on for teams | ❌ | ✅", "Single sign-on for teams | ✅", "altered"),
+        ("Single sign-on for teams | ❌ | ✅", "Single sign-on for teams | ✅ | ❌", "altered"),
+        ("Audit logs for teams | No", "Audit logs for teams | ✅", "altered"),
+        ("❌ Works without a network", "✅ Works without a network", "altered"),
+        ("✅ Works offline\n\n✅ Keeps every draft", "Works offline. Keeps every draft", "verified"),
+        ("It is safe. Exports are encrypted at rest.", "✅ Exports are encrypted at rest", "verified"),
+    ],
+)
+def test_a_tick_is_not_a_cross(text, quotation, verdict):
+    assert match(quotation, text).verdict == verdict
+
+
 def test_html_and_mdx_read_as_they_are_shown():
     html = (
         "<style>p{}</style><p>Re<b>tained</b> for<sup><a href='#n'>[1]</a></sup> 30&nbsp;days</p>"
