@@ -8,6 +8,7 @@ from checks.model.findings import Problem, Severity
 from checks.model.works import Identifier, Match, Outcome, Scheme, WorkEvidence
 from checks.rules.registry import Context, also, rule
 from checks.rules.scholarly.places import identifier_span
+from checks.text.words import words
 
 _BEFORE_AN_EXAMPLE = r"(?i)\b(?:e\.g\.|example|like|such as|form|format)[\s,:(<*]*\Z"
 
@@ -69,6 +70,9 @@ def wrong_work(evidence: WorkEvidence, context: Context) -> Iterator[Problem]:
     for match in _with(Outcome.OTHER_WORK, evidence):
         advice = "That is not the work cited here. Correct the identifier, or cite the work that you read."
         problem = _problem(match, f"{match.summary} {advice}", evidence, context)
+        # One invented title in place of another is a new fault, though the identifier stays.
+        written = evidence.citation.title.value if evidence.citation.title else evidence.citation.text
+        problem = problem._replace(key=" ".join([problem.key or "", *words(written)]))
         yield problem if match.sure else problem._replace(at_most=Severity.WARNING)
 
 

@@ -370,3 +370,15 @@ def test_a_quiz_source_is_compared_too(project, registries, title, rules):
     checked = project.check(offline=False)
     assert len(checked.citations) == 1
     assert [rule for rule in checked.rules if rule in ("wrong-work", "reference-mismatch")] == rules
+
+
+@pytest.mark.parametrize(
+    ("title", "rules"), [(OTHER.lower(), []), ("Cheese Making in Medieval Monasteries", ["wrong-work"])]
+)
+def test_another_invented_title_for_the_same_doi_is_new(project, registries, title, rules):
+    def bibliography(title):
+        return {"a.bib": f"@article{{a, title = {{{title}}}, url = {{{LINK}}}}}"}
+
+    project.environment |= registries.environment
+    project.commit(bibliography(OTHER)).git("checkout", "-qb", "topic")
+    assert project.write(bibliography(title)).check("--base", "main", offline=False).rules == rules
