@@ -39,6 +39,10 @@ class Entry(NamedTuple):
     cited: bool
     citation: Citation | None  # None for a remark, or an internal document's id
 
+    @property
+    def is_footnote(self) -> bool:
+        return self.label.startswith("^")
+
 
 class Dangling(NamedTuple):
     """A marker's number or name that no entry has."""
@@ -66,3 +70,9 @@ class MarkdownDocument(Document):
     loose_links: Sequence[Field] = ()  # web links in blocks that have no marker
     confidence: Field | None = None  # what it declares for itself as a whole
     malformed_ignores: Sequence[MalformedIgnore] = ()
+
+    @property
+    def graded_list(self) -> list[Citation]:
+        """The entries under the evidence standard, less those that are footnotes."""
+        footnotes = {entry.citation for entry in self.entries if entry.is_footnote}
+        return [each for each in self.citations if isinstance(each, GradedCitation) and each not in footnotes]

@@ -16,7 +16,7 @@ from checks.text.wording import listed, nearest, quoted
 _RESIDUE_SIGNS = ("\ue202", "†", "oai", "citeturn", "[cite", "[web:", "\\u")
 _OPEN, _CLOSE = r"(?:\ue200|\\u[eE]200)", r"(?:\ue201|\\u[eE]201)"
 _RESIDUE = (
-    rf"{_OPEN}[a-z_]{{2,20}}(?:\ue202|\\u[eE]202)(?:(?!{_OPEN}|{_CLOSE}).){{0,2000}}+{_CLOSE}"
+    rf"{_OPEN}[a-z_]{{2,20}}(?:\ue202|\\u[eE]202)(?>(?:(?!{_OPEN}|{_CLOSE}).){{0,2000}}){_CLOSE}"
     r"|(?:【|\\u3010)\d+(?::\d+)?(?:†|\\u2020)[^【】\n]{0,200}?(?:】|\\u3011)"
     r"|(?:&#8203;|\u200b)?:{1,2}contentReference\\?\[oaicite:\d+\\?\](?:\{index=\d+\})?"
     r"|[\[【]oaicite:\d+[\]】]|\[web:\d+\](?!\()|\[\d+†L\d+(?:-L\d+)?\](?!\()"
@@ -24,7 +24,7 @@ _RESIDUE = (
     r"|\\?\[cite(?:\\?_start|\\?_end|: ?\d+(?:[-,] ?\d+)*)\\?\]"
     r"|(?<=\[)oai_citation:\d+[‡|]"
 )
-_ADDRESS = r"""https?:(?:\\?/){2}(?:[^\s<>"`|\[\]{}\\“”’«»—…，。；、（）【】\ue200]++|\\\W|\\_)++"""
+_ADDRESS = r"""https?:(?:\\?/){2}(?>(?:[^\s<>"`|\[\]{}\\“”’«»—…，。；、（）【】\ue200]++|\\\W|\\_)+)"""
 _TRACKER = r"(?:utm\\?_[a-z]+|fbclid|gclid|msclkid|mc_[ce]id)=[^&#]*"
 _CHATBOT = r"(?i)source=(?:chatgpt|openai|perplexity|copilot|claude|gemini|grok)"
 

@@ -77,7 +77,7 @@ def duplicate_source_number(document: MarkdownDocument, context: Context) -> Ite
         first = seen.setdefault((entry.list_index, entry.label), entry)
         if first is not entry:
             line = document.lines.number_at(first.label_span.start)
-            own = "name" if _is_footnote(entry) else "number"
+            own = "name" if entry.is_footnote else "number"
             message = f"{_name(entry)} is already defined on line {line}. Give this one its own {own}."
             yield Problem(entry.label_span, message, key=entry.label)
 
@@ -107,7 +107,7 @@ def uncited_source(document: MarkdownDocument, context: Context) -> Iterator[Pro
     """
     cited = {(entry.list_index, entry.label) for entry in document.entries if entry.cited}
     for entry in document.entries:
-        if (entry.list_index, entry.label) not in cited and (document.cites_by_number or _is_footnote(entry)):
+        if (entry.list_index, entry.label) not in cited and (document.cites_by_number or entry.is_footnote):
             message = f"{_name(entry)} is never cited. Cite it as [{entry.label}] or remove it."
             yield Problem(entry.label_span, message, key=_identity(entry))
 
@@ -132,7 +132,7 @@ def no_inline_citations(document: MarkdownDocument, context: Context) -> Iterato
 
         1. **[T1/S1]** Example Docs. "Exports". Retrieved 2026-01-20. https://docs.example.com/exports
     """
-    held = [citation for citation in document.citations if citation.standard is Convention.EVIDENCE]
+    held = document.graded_list
     if held and not document.cites_by_number:
         span = document.sections[0].heading if document.sections else held[0].span
         message = "The text cites none of these sources. Put a source's number, as in [1], after each claim."
@@ -164,7 +164,7 @@ def duplicate_source(document: MarkdownDocument, context: Context) -> Iterator[P
     """
     seen: dict[tuple[int, str, str], Entry] = {}
     for entry in document.entries:
-        if entry.citation and entry.citation.url and not _is_footnote(entry):
+        if entry.citation and entry.citation.url and not entry.is_footnote:
             url = entry.citation.url.value
             first = seen.setdefault((entry.list_index, page_key(url), url.partition("#")[2]), entry)
             if first is not entry:
@@ -194,7 +194,7 @@ def source_numbering(document: MarkdownDocument, context: Context) -> Iterator[P
         1. https://docs.example.com/exports
         2. https://docs.example.com/backups
     """
-    numbered = (entry for entry in _named_entries(document) if not _is_footnote(entry))
+    numbered = (entry for entry in _named_entries(document) if not entry.is_footnote)
     for _, entries in groupby(numbered, lambda entry: entry.list_index):
         previous, seen = 0, set()
         for entry in entries:
@@ -217,15 +217,11 @@ def source_numbering(document: MarkdownDocument, context: Context) -> Iterator[P
 def _named_entries(document: MarkdownDocument) -> list[Entry]:
     """The entries whose labels matter. Those of a plain reference list that nothing cites do not."""
     matter = document.cites_by_number or document.dangling or Convention.EVIDENCE in document.conventions
-    return [entry for entry in document.entries if matter or _is_footnote(entry)]
-
-
-def _is_footnote(entry: Entry) -> bool:
-    return entry.label.startswith("^")
+    return [entry for entry in document.entries if matter or entry.is_footnote]
 
 
 def _name(entry: Entry) -> str:
-    return f"Footnote [{entry.label}]" if _is_footnote(entry) else f"Source {entry.label}"
+    return f"Footnote [{entry.label}]" if entry.is_footnote else f"Source {entry.label}"
 
 
 def _identity(entry: Entry) -> str:

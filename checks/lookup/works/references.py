@@ -30,7 +30,7 @@ _FAMILY = rf"{_PARTICLE}{{0,2}}{_CAPITAL}[\w'’‐-]+(?: {_PARTICLE}?{_CAPITAL}
 _DOTTED = rf"{_CAPITAL}\.(?:[ ‐-]?{_CAPITAL}\.){{0,3}}"
 _BETWEEN = r"(?:,? (?:and|&) |[,;] )"
 _NAME_LISTS = [
-    re.compile(rf"({name}(?:{_BETWEEN}{name})*+){end}")
+    re.compile(rf"({name}(?>(?:{_BETWEEN}{name})*)){end}")
     for name, end in (
         (rf"{_FAMILY}, {_DOTTED}", r"[:,]? "),  # Nature, Springer
         (rf"{_FAMILY} {_CAPITAL}{{1,4}}\b", r"[.:] "),  # Vancouver

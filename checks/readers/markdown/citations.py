@@ -104,7 +104,7 @@ class Citations:
     def _is_remark(self, draft: Draft) -> bool:
         """A footnote that explains, and happens to hold a link, is not the source of its sentence."""
         fields = self._fields[draft]
-        is_described = "title" in fields or "retrieved" in fields
+        is_described = draft.held or "title" in fields or "retrieved" in fields
         return draft.is_footnote and not is_described and reads_as_prose(fields["text"])
 
     def _can_be_quoted(self, draft: Draft) -> bool:

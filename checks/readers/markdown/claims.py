@@ -195,11 +195,35 @@ class Claims:
         elif after and after.kind is BlockKind.PARAGRAPH:
             if ATTRIBUTION.match(shown, after.start, after.end) or self._is_only_markers(after):
                 credit = Span(after.start, after.end)
-        shared = (
-            self._named_in(credit, Span(start, end)) if credit else self._introduced(before, Span(start, end))
-        )
+        shared = self._credited(group, Span(start, end), credit, before)
         for passage in group:
             self._read_quoted_paragraph(passage.start, min(passage.end, end), shared)
+
+    def _credited(
+        self, group: list[Passage], words: Span, credit: Span | None, before: Passage | None
+    ) -> Sequence[Call]:
+        """The sources of a block quote as a whole."""
+        if credit and (named := self._named_in(credit, words)):
+            return named
+        url = self._markup.quote_sources.get(group[0].holder)
+        if url and _may_hold_quotation(link := Anchor(words.start, words.start, url.span, url)):
+            return self._cite_link(link, words)
+        if credit:
+            return ()
+        if (introduced := self._introduced(before, words)) or len(group) == 1:
+            return introduced
+        # A long quotation is cited once, at its end. If marks set off its last words, the rest is a lead-in.
+        last = group[-1]
+        closing = self._closing_markers(last.start, last.end)
+        marks = list(quoted_stretches(self._markup, last.start, last.end))
+        is_set_off = closing and marks and marks[-1].end >= closing[0].start - 2
+        if is_set_off and self._text[words.start] not in '"“«„':
+            return ()
+        return closing if len(closing) == len(self._markers_in(*words)) else ()
+
+    def _closing_markers(self, start: int, end: int) -> Sequence[Call]:
+        """The full stop may follow them."""
+        return self._few_markers_in(start + len(self._text[start:end].rstrip().rstrip(". ")), end)
 
     def _is_only_markers(self, passage: Passage) -> bool:
         return not self._text[passage.start : passage.end].strip(" ,.()")
@@ -209,8 +233,8 @@ class Claims:
         last = start + len(words)
         if word_count(words) < 4:
             return
-        closing = len(words.rstrip(". "))  # the full stop may follow the marker
-        own = self._few_markers_in(start + closing, end)
+        closing = len(words.rstrip(". "))
+        own = self._closing_markers(start, end)
         if len(self._markers_in(start, end)) > len(own):
             return  # it cites as it goes, so it is the author's own summary
         marks = list(quoted_stretches(self._markup, start, end))
@@ -224,7 +248,7 @@ class Claims:
         elif not (own and marks and marks[-1].end >= start + closing):
             stop_follows_marker = own and words[closing:].startswith(" ")
             self._add(calls, start, start + closing if stop_follows_marker else last, enclosed=False)
-        if not own:
+        if calls == shared:
             for call in calls:
                 self.sentence_of[call] = self._claim(start, last, call)
 

@@ -15,7 +15,7 @@ from checks.readers.markdown.ignores import read_ignores
 from checks.readers.markdown.lists import Draft, find_sections, names_a_source
 from checks.readers.markdown.markers import Shape, find_markers
 from checks.readers.markdown.markup import Markup, Passage, covers
-from checks.readers.markdown.resolving import Numbering, Resolved, choose_entries
+from checks.readers.markdown.resolving import Numbering, Resolved, choose_entries, hold_footnotes
 from checks.text.addresses import is_web_address
 from checks.text.sentences import sentences
 
@@ -28,6 +28,7 @@ def build(file: SourceFile, markup: Markup) -> MarkdownDocument:
     left_empty = any(section.level <= 6 and not section.drafts for section in sections)
     named_as_evidence = Convention.EVIDENCE in file.held_to
     held = choose_entries(markup, sections, held=named_as_evidence) or named_as_evidence
+    held |= hold_footnotes(markup, footnotes)
     listed = [draft for section in sections for draft in section.drafts]
     drafts = sorted(listed + footnotes, key=lambda draft: draft.span)
     if len(drafts) > MAX_CITATIONS:

@@ -21,7 +21,7 @@ _OPTIONS = (
 _CONTINUATIONS_ALIKE = bytes(byte & 0xC0 for byte in range(256))
 # pyromark's own option for front matter also swallows `---` blocks in the middle of a document.
 _FRONT_MATTER = (
-    r"(?m)(---|\+\+\+)[ \t]*\n(?=\s*+(?:#.*\n\s*)*+[\"\w$-][^\n:=]*[:=])(?s:.*?)\n(?:\1|\.\.\.)[ \t]*$"
+    r"(?m)(---|\+\+\+)[ \t]*\n(?=\s*+(?>(?:#.*\n\s*)*)[\"\w$-][^\n:=]*[:=])(?s:.*?)\n(?:\1|\.\.\.)[ \t]*$"
 )
 
 
@@ -35,7 +35,7 @@ def as_markdown(text: str, *, mdx: bool = False) -> str:
     if front := front_matter(text):
         text = "\n" * front.end + text[front.end :]
     if mdx:
-        text = re.sub(r"(?s)\{/\*((?:(?!\{/\*|\*/\}).)*+)\*/\}", r"<? \1 ?>", text)
+        text = re.sub(r"(?s)\{/\*((?>(?:(?!\{/\*|\*/\}).)*))\*/\}", r"<? \1 ?>", text)
         text = re.sub(r"(?m)(?<![^\n]\n)^(?:im|ex)(port .*(?:\n(?!```|~~~).+)*)..$", r"<?\1?>", text)
     return text
 

@@ -54,4 +54,6 @@ def _scope(markup: Markup, comment: Span, entries: list[Span]) -> Span | None:
         return entries[entry]
     if passage.item:
         return Span(passage.item.span.start, passage.span.end)
-    return passage.holder if passage.holder and comment.end <= passage.holder.start else passage.span
+    if passage.holder and comment.end <= passage.holder.start < passage.holder.end:
+        return passage.holder
+    return passage.span

@@ -53,6 +53,7 @@ class Markup:
         self.anchors: list[Anchor] = []
         self.literals: list[Span] = []  # inline code and mathematics, in the shown text
         self.superscripts: list[Span] = []  # in the shown text
+        self.quote_sources: dict[Span | None, Field] = {}  # of `<blockquote cite="…">`, by holder
         self.comments: list[Span] = []
         self.hidden: list[Span] = []  # code, comments and front matter
         self.front_matter = Span(0, 0)

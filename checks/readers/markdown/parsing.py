@@ -23,6 +23,11 @@ def parse(text: str, *, mdx: bool = False) -> Markup:
     return _Walk(text, mdx).run()
 
 
+def _address_in(tag: re.Match[str], attribute: str) -> Field | None:
+    found = re.compile(rf"""\s{attribute}=["']([^"'<>]+)""").search(tag.string, *tag.span())
+    return found and Field(found[1].replace("&amp;", "&"), Span(*found.span(1)))
+
+
 class _Walk:
     def __init__(self, text: str, mdx: bool) -> None:
         self.markup = Markup(text)
@@ -38,7 +43,7 @@ class _Walk:
         self.last = 0
         self.level = 0
         self.item: Item | None = None
-        self.quotes: list[Span] = []
+        self.quotes: list[Span] = []  # an HTML one is empty, since its end is not known
         self.table: Span | None = None
         self.depth = 0
         self.skipped: tuple[dict[str, str], int] | None = None  # the event, and offset, to resume at
@@ -157,7 +162,8 @@ class _Walk:
             self.item = self.item and self.item.parent
             self.depth -= 1
         elif tag == "BlockQuote":
-            self.quotes.pop()
+            while (quote := self.quotes.pop()).start == quote.end:
+                pass  # an unclosed `<blockquote>` ends with the quote around it
             self.depth -= 1
         elif tag == "Table":
             self.table = None
@@ -227,8 +233,9 @@ class _Walk:
     def html_text(self, start: int, end: int) -> None:
         typed = self.source[start:end]
         if typed.strip(" \t\n>"):
-            self.reach(end - len(typed.lstrip()), start + len(typed.rstrip()))
-            self.unescape(start, end)
+            first, opens_passage = end - len(typed.lstrip()), self.first is None
+            self.reach(first, start + len(typed.rstrip()))
+            self.unescape(first if opens_passage else start, end)
         elif typed and self.first is not None:
             self.show(" ", start)
 
@@ -236,10 +243,9 @@ class _Walk:
         start, end = token.span()
         if tag in ("sup", "code"):
             self.opened[tag] = (self.length, start, None)
-        elif tag == "a" and (href := re.search(r"""\shref=["']([^"'<>]+)""", token[0])):
-            span = Span(start + href.start(1), start + href.end(1))
+        elif tag == "a" and (href := _address_in(token, "href")):
             self.reach(start, end)
-            self.opened[tag] = (self.length, start, Field(href[1].replace("&amp;", "&"), span))
+            self.opened[tag] = (self.length, start, href)
         elif tag == "/a":
             self.close_link("a", end)
         elif tag == "/sup" and (opened := self.opened.pop("sup", None)):
@@ -251,6 +257,20 @@ class _Walk:
             self.show("\n", start)
         elif tag.lstrip("/") in _HTML_BREAKS and not self.table:
             self.end_passage()
+        if not self.table:
+            self.html_quote(tag, token)
+
+    def html_quote(self, tag: str, token: re.Match[str]) -> None:
+        start = token.start()
+        is_open = self.quotes and self.quotes[-1].start == self.quotes[-1].end
+        if tag == "blockquote":
+            self.quotes.append(Span(start, start))
+            if url := _address_in(token, "cite"):
+                self.markup.quote_sources[self.quotes[-1]] = url
+        elif is_open and tag == "/blockquote":
+            self.quotes.pop()
+        elif is_open and tag in ("cite", "footer"):
+            self.text("\n— ", start, start + 3)  # what follows is the credit
 
     def open_link(self, link: dict[str, str], start: int, end: int) -> None:
         self.reach(start, end)

@@ -12,10 +12,12 @@ from checks.readers.markdown.markup import Markup
 from checks.readers.markdown.signs import REPORTING_VERB
 
 _QUOTED = re.compile(
-    r'(?<![\w"=])"(?=[^\s"])([^"]{1,4000}+)(?<=\S)"(?![^\W\d])|“([^“”]{1,4000}+)”|«([^«»]{1,4000}+)»'
-    r"|„([^„“”]{1,4000}+)[“”]"
+    # A quotation may hold shorter ones in the same marks. A straight mark after a space opens one.
+    r'(?<![\w"=])"(?=[^\s"])(?>(?:[^"]{1,4000}+(?>(?:(?<=[\s(])"(?=[^\s"])[^"]{1,200}+(?<=\S)")?)){1,8})'
+    r'(?<=\S)"(?![^\W\d])|“(?>(?:[^“”]{1,4000}+|“[^“”]{1,200}+”){1,16})”'
+    r"|«[^«»]{1,4000}+»|„[^„“”]{1,4000}+[“”]"
     # Single marks are also apostrophes, so they count only with a marker straight after them.
-    r"""|['‘](?<![^\s(]['‘])(?=[^\W\d])(?:[^'‘’"“”]++|['’](?=\w)){1,40}+['’](?=[.,]? ?\[[\d^])"""
+    r"""|['‘](?<![^\s(]['‘])(?=[^\W\d])(?>(?:[^'‘’"“”]++|['’](?=\w)){1,40})['’](?=[.,]? ?\[[\d^])"""
 )
 _REPORTED = rf"(?i)\b(?:{REPORTING_VERB}|according to|in the words of|quot(?:e|es|ing))\b"
 _NAMED_OR_IMAGINED = (
@@ -61,9 +63,9 @@ def is_quotation(markup: Markup, quoted: Span, sentence_start: int, *, cited_at_
 def is_block_quotation(markup: Markup, start: int, typed_start: int) -> bool:
     """Authors also use block quotes for callouts, which open with a label, an emoji or bold type."""
     first = markup.shown[start]
-    opens_oddly = markup.text.startswith(("**", "__"), typed_start) or (
-        first > "\u2100" and not first.isalpha()
-    )
+    text = markup.text
+    is_bold = text.startswith(("**", "__"), typed_start) or text.endswith(("<b>", "<strong>"), 0, typed_start)
+    opens_oddly = is_bold or (first > "\u2100" and not first.isalpha())
     return not opens_oddly and not re.compile(_ADMONITION).match(markup.shown, start)
 
 

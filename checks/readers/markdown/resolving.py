@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from checks.model.markdown import Dangling
 from checks.model.spans import Field
-from checks.readers.markdown.lists import Draft, Section, is_entry, is_graded, names_a_source
+from checks.readers.markdown.fields import GRADE
+from checks.readers.markdown.lists import Draft, Section, is_entry, is_graded, names_a_source, reads_as_prose
 from checks.readers.markdown.markers import Marker, Shape, is_footnote_call
 from checks.readers.markdown.markup import Markup, covers
 from checks.text.addresses import is_web_address
@@ -54,6 +55,15 @@ def choose_entries(markup: Markup, sections: Sequence[Section], *, held: bool) -
         if is_title and section not in held_sections and not _mostly_sources(markup, section.drafts):
             entries = []
         section.drafts = entries
+    return bool(graded)
+
+
+def hold_footnotes(markup: Markup, footnotes: Sequence[Draft]) -> bool:
+    """Once a footnote opens with a grade, all that are references come under the evidence standard."""
+    graded = {d for d in footnotes if GRADE.match(markup.shown, d.start, d.end) and is_graded(markup, d)}
+    for draft in footnotes if graded else ():
+        is_remark = reads_as_prose(markup.shown[draft.start : draft.end]) and not is_graded(markup, draft)
+        draft.held = draft in graded or (names_a_source(markup, draft) and not is_remark)
     return bool(graded)
 
 

@@ -22,6 +22,7 @@ def missing_sources_section(document: MarkdownDocument, context: Context) -> Ite
     Why: That is where a reader looks for what the document rests on.
 
     `## Sources` is the standard's heading. "References", "Appendix B: Sources" and the like count too.
+    Graded footnotes need none, since they are shown as a section of their own.
 
     Bad (notes.md):
         Exports are kept for a month [1].
@@ -37,9 +38,9 @@ def missing_sources_section(document: MarkdownDocument, context: Context) -> Ite
     """
     if Convention.EVIDENCE not in document.conventions or document.sections:
         return
-    if entries := _entries(document):
+    if entries := document.graded_list:
         yield Problem(entries[0].span, 'These sources have no heading. Put "## Sources" above them.', key="")
-    else:
+    elif not _entries(document):
         message = 'This document is held to the evidence standard, but lists no sources. Add "## Sources".'
         yield Problem(document.lines.span(1), message, key="")
 

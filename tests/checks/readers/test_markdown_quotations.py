@@ -48,6 +48,14 @@ def refuted(project, body):
         "The policy is plain [1]:\n\n> {}",
         "As stated in [the guide](a.md):\n\n> {}",
         "- One point\n\n  > {} [1]",
+        "> {}.\n>\n> All exports are retained. [1]",
+        '> "{}."\n>\n> "All exports are retained." [1]',
+        "<blockquote>{} [1]</blockquote>",
+        "<blockquote>\n\n{}.[^a]\n\n</blockquote>",
+        "<blockquote>{}</blockquote>\n\n— [Keeping data](a.md)",
+        "<blockquote>{}<cite>Example Docs [1]</cite></blockquote>",
+        '<blockquote><p>{}</p><footer>— <a href="a.md">Data</a></footer></blockquote>',
+        "The guide [1] states:\n\n<blockquote>\n{}\n</blockquote>",
     ],
 )
 def test_a_cited_quotation_is_checked(project, form):
@@ -67,6 +75,7 @@ def test_a_cited_quotation_is_checked(project, form):
         "> {} [source](a.md)",
         '> "{}" [Data](a.md)',
         'It says "{}." [Data](a.md)',
+        '<blockquote cite="a.md">{}</blockquote>',
     ],
 )
 def test_an_attribution_link_needs_no_source_list(project, form):
@@ -97,6 +106,11 @@ def test_an_attribution_link_needs_no_source_list(project, form):
         f"> Seats are few [2], and {WRONG} [1].",
         f"The guide [1] is long.\n\n> {WRONG}",
         f"> {WRONG}\n\nThe guide [1] disagrees.",
+        f'> Some think that {WRONG}.\n>\n> The guide says "{RIGHT}" [1].',
+        f"> {WRONG}.\n>\n> Seats are few [2], and exports expire [1].",
+        f"<blockquote><b>Mind</b> that {WRONG} [1]</blockquote>",
+        f"<blockquote>Some words.</blockquote>\n\n{WRONG} [1]",
+        f"> <blockquote>Never closed.\n\n{WRONG} [1]",
     ],
 )
 def test_what_is_not_surely_a_quotation_is_not_held_against_a_source(project, body):
@@ -111,3 +125,13 @@ def test_a_profile_is_not_where_the_words_are(project):
 def test_an_excerpt_in_an_entry_is_checked(project):
     text = f'## Sources\n\n1. [Keeping data](a.md)\n   Excerpt: "{WRONG}"\n'
     assert project.write({**PAGES, "notes.md": text}).check().rules == ["quote-altered"]
+
+
+@pytest.mark.parametrize("marks", ['""', "“”"])
+@pytest.mark.parametrize("term", ["retained", "account closes"])
+def test_a_quotation_may_hold_another_in_the_same_marks(project, marks, term):
+    def body(words):
+        return f"The guide says {words.replace(term, term.join(marks)).join(marks)} [1]."
+
+    assert refuted(project, body(RIGHT)) == []
+    assert [finding["rule"] for finding in refuted(project, body(WRONG))] == ["quote-altered"]

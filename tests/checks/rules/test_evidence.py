@@ -196,3 +196,18 @@ def test_files_as_people_save_them(project, saved):
 def test_real_documents(project, corpora):
     errors = project.check("--today", "2026-02-01", corpora / "evidence-docs").errors
     assert [(f["rule"], f["line"]) for f in errors] == [("missing-url", line) for line in (918, 921, 924)]
+
+
+@pytest.mark.parametrize(
+    ("other", "rules"),
+    [
+        (ENTRY.replace("xports", "ncryption"), []),
+        ("A month here means thirty days.", []),
+        (f'**[T1/S1]** Example Docs. "Backups". {URL}/backups', ["missing-retrieved-date"]),
+        (f'**[T1/S1]** Example Docs. "Backups". {READ}', ["missing-url"]),
+        (f'Example Docs. "Backups". {READ} {URL}/backups', ["missing-grade"]),
+    ],
+)
+def test_graded_footnotes_are_held_to_the_standard(project, other, rules):
+    text = f"Exports are kept for a month.[^1] So are backups.[^2]\n\n[^1]: {ENTRY}\n[^2]: {other}\n"
+    assert project.write({"notes.md": text}).check().rules == rules
