@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
@@ -47,6 +47,13 @@ def parsed(body: bytes) -> Iterator[Any]:
         yield json.loads(body)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise Unreachable("its reply was not in the expected form") from None
+
+
+def json_object(body: bytes) -> dict[str, Any]:
+    """Empty for a body that is anything else."""
+    with suppress(Unreachable), parsed(body) as value:
+        return {**value}
+    return {}
 
 
 def number(written: object) -> int | None:

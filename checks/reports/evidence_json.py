@@ -21,10 +21,10 @@ from checks.model.pages import PageEvidence
 from checks.model.report import CitationResult, Report
 from checks.model.spans import Field
 from checks.model.works import Outcome, WorkEvidence
-from checks.readers.markdown.events import front_matter
 from checks.schemas import load_schema
 from checks.text.addresses import is_web_address
 from checks.text.dates import date_or_none
+from checks.text.front_matter import front_matter
 
 Json = dict[str, Any]
 

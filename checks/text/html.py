@@ -7,17 +7,18 @@ from collections.abc import Iterator
 from selectolax.lexbor import LexborHTMLParser
 
 from checks.model.pages import Content
-from checks.text.wording import shorten
-from checks.text.words import MAYBE_SPACE
+from checks.text.front_matter import front_matter
+from checks.text.wording import shorten, squeeze
+from checks.text.words import MAYBE_SPACE, word_set
 
 # Parsing is quadratic in the depth of nesting, which a page chooses.
 _MOST_ELEMENTS = 80_000
 _DEEPEST = 2000
 _TAG = re.compile(r"<(/?)([A-Za-z][\w-]{0,40})")
 # These hold nothing, or close by themselves.
-_FLAT = frozenset(
-    "a area base br circle col embed hr img input li line link meta option p param path polygon "  # noqa: SIM905
-    "polyline rect source stop td th tr track use wbr".split()
+_FLAT = word_set(
+    "a area base br circle col embed hr img input li line link meta option p param path polygon "
+    "polyline rect source stop td th tr track use wbr"
 )
 _BLOCK, _CELL, _LINE, _HEADING, _TOUCH = "\1\2\3\4\5"
 _INLINE = ":is(span,a,b,strong,em,small,label,time,code)"
@@ -39,7 +40,6 @@ _SIGNS = {
 }
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _COMPONENT = re.compile(r"( *)<(/?)[A-Z][\w.]*(?:\s[^<>]*)?> *")
-_FRONT_MATTER = re.compile(r"---\n(?=\w+:)(.{0,5000}?)\n---\n", re.S)
 
 
 def html_content(html: str | bytes) -> Content:
@@ -65,9 +65,9 @@ def markdown_content(markdown: str) -> Content:
     import pyromark
 
     body, title = markdown, None
-    if front_matter := _FRONT_MATTER.match(markdown):
-        body = markdown[front_matter.end() :]
-        title = re.search(r"^title:(.+)", front_matter[1], re.M)
+    if front := front_matter(markdown):
+        body = markdown[front.end :]
+        title = re.search(r"^title ?[:=](.+)", front.of(markdown), re.M)
     options = pyromark.Options
     extensions = options.ENABLE_TABLES | options.ENABLE_FOOTNOTES | options.ENABLE_STRIKETHROUGH
     extensions |= options.ENABLE_TASKLISTS | options.ENABLE_GFM | options.ENABLE_HEADING_ATTRIBUTES
@@ -140,7 +140,7 @@ def _laid_out(marked: str) -> tuple[str, list[tuple[int, str]]]:
     offset, in_heading = 0, False
     # Only a style sheet knows whether two elements that touch are one word or two.
     marked = re.sub(rf"{_TOUCH}(?<=\w{_TOUCH}){_TOUCH}*+(?=\w)", MAYBE_SPACE, marked).replace(_TOUCH, "")
-    for block in " ".join(marked.split()).split(_BLOCK):
+    for block in squeeze(marked).split(_BLOCK):
         in_heading |= block.startswith(_HEADING)
         if block := block.strip(f" {_CELL}{_LINE}{_HEADING}\u200b"):
             block = block.replace(f"{_CELL} ", _CELL).replace(_CELL, " | ").replace(_LINE, "\n")

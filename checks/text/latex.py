@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from checks.text.wording import squeeze
+
 _ACCENTS = dict(
     zip(
         "`'^~=u.\"rHvdckb",
@@ -37,7 +39,7 @@ def plain_text(latex: str) -> str:
         ("''", "”"),
     ):
         text = text.replace(typed, shown)
-    return " ".join(text.split())
+    return squeeze(text)
 
 
 def _command(match: re.Match[str]) -> str:

@@ -14,7 +14,8 @@ from functools import cached_property
 from itertools import accumulate, islice, pairwise
 
 from checks.text.sentences import source_sentences
-from checks.text.words import STOP_WORDS, content_words, fold, words
+from checks.text.wording import squeeze
+from checks.text.words import STOP_WORDS, content_words, fold, word_set, words
 
 MAX_WORDS = 300
 
@@ -37,9 +38,9 @@ _SPACES = bytes(byte if chr(byte).isalnum() or byte > 127 or byte == 0 else 32 f
 _WIDE_PUNCTUATION = re.compile(r"[\u00a0-\u00bf\u2000-\u2bff\u3000-\u303f]")
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]+")  # scripts without spaces between words
 _ENDING = re.compile(r"(?<=\w{4})(?:ations?|ements?|ments?|ions?|ings?|ers?|ie[sd]|e[sd]|al|ly|[esy])\Z")
-_FILLER = frozenset(
-    "he she his her him them who whom whose also after then than while when where during both such "  # noqa: SIM905
-    "would can may s".split()
+_FILLER = word_set(
+    "he she his her him them who whom whose also after then than while when where during both such "
+    "would can may s"
 )
 _EQUIVALENTS = (
     "one=1 two=2 three=3 four=4 five=5 six=6 seven=7 eight=8 nine=9 ten=10 eleven=11 twelve=12 "
@@ -119,7 +120,7 @@ class Passages:
                 continue
             if queue and (now := (-worth(index), index)) > queue[0]:
                 heapq.heappush(queue, now)
-            elif (sentence := " ".join(self._sentences[index].split())) not in chosen:
+            elif (sentence := squeeze(self._sentences[index])) not in chosen:
                 chosen[sentence] = None
                 room -= lengths[index]
                 for term in held[index]:

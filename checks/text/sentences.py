@@ -29,15 +29,18 @@ def sentences(text: str, within: Span | None = None) -> Iterator[Span]:
     for stop in _BREAK.finditer(text, start, end):
         if stop[0][0] == "." and _ABBREVIATION.search(text, max(start, stop.start() - 5), stop.start()):
             continue
-        yield from _trimmed(text, start, stop.end())
+        if sentence := trimmed(text, start, stop.end()):
+            yield sentence
         start = stop.end()
-    yield from _trimmed(text, start, end)
+    if sentence := trimmed(text, start, end):
+        yield sentence
 
 
-def _trimmed(text: str, start: int, end: int) -> Iterator[Span]:
-    piece = text[start:end]
-    if piece.strip():
-        yield Span(end - len(piece.lstrip()), start + len(piece.rstrip()))
+def trimmed(text: str, start: int, end: int, edges: str | None = None) -> Span | None:
+    """A stretch without the `edges` (by default, spaces) at either end. None if nothing is left."""
+    piece = text[start:end].rstrip(edges)
+    end = start + len(piece)
+    return Span(end - len(piece.lstrip(edges)), end) if piece else None
 
 
 def source_sentences(text: str) -> list[str]:

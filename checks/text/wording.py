@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from checks.text.words import squashed
+
 
 def squeeze(text: str) -> str:
     """One line, with single spaces."""
@@ -30,9 +32,6 @@ def nearest(word: str, candidates: Iterable[str], cutoff: float = 0.6) -> str | 
     """The candidate that `word` most resembles, whatever its case, hyphens or underscores."""
     from difflib import get_close_matches
 
-    def bare(text: str) -> str:
-        return "".join(filter(str.isalnum, text.lower()))
-
-    spellings = {bare(candidate): candidate for candidate in candidates}
-    close = get_close_matches(bare(word[:100]), spellings, n=1, cutoff=cutoff)
+    spellings = {squashed(candidate): candidate for candidate in candidates}
+    close = get_close_matches(squashed(word[:100]), spellings, n=1, cutoff=cutoff)
     return spellings[close[0]] if close else None

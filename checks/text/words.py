@@ -2,12 +2,19 @@
 
 import re
 import unicodedata
+from collections.abc import Container
 
-STOP_WORDS = frozenset(
-    "a an and are as at be been but by for from had has have in into is it its of on or that the their "  # noqa: SIM905
-    "there these they this to was were which will with".split()
+
+def word_set(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
+
+
+STOP_WORDS = word_set(
+    "a an and are as at be been but by for from had has have in into is it its of on or that the their "
+    "there these they this to was were which will with"
 )
 MAYBE_SPACE = "\u200b"  # in a source's text, where a reader may see a space or none
+_STEM = 5  # letters: "retention" and "retained" differ, but "configure" and "configuration" do not
 
 # Letters that Unicode does not decompose.
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe"})
@@ -27,3 +34,13 @@ def words(text: str) -> list[str]:
 
 def content_words(text: str) -> list[str]:
     return [word for word in words(text) if word not in STOP_WORDS]
+
+
+def stems(text: str, ignoring: Container[str] = ()) -> list[str]:
+    """How the content words begin, less the numbers."""
+    return [word[:_STEM] for word in content_words(text) if not word.isdigit() and word not in ignoring]
+
+
+def squashed(text: str) -> str:
+    """Letters and digits alone, so that `F. Supp. 2d` equals `F.Supp.2d`."""
+    return "".join(filter(str.isalnum, fold(text)))

@@ -8,12 +8,12 @@ from typing import Any, TypeVar
 from urllib.parse import quote
 
 from checks.lookup.cases.opinions import Stretch, stretches_of_html, stretches_of_record
-from checks.lookup.cases.vocabulary import squashed
 from checks.lookup.cases.volumes import Shelf, Volume
 from checks.lookup.http import Service
 from checks.lookup.records import Absent, Database, number, parsed
 from checks.lookup.session import Session, Unreachable
 from checks.model.cases import Decision
+from checks.text.words import squashed
 
 T = TypeVar("T")
 

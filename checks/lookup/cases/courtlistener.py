@@ -2,18 +2,17 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any
 from urllib.parse import urlencode
 
 from checks.lookup.batching import batched
 from checks.lookup.cases import quota
 from checks.lookup.cases.opinions import Stretch, stretches_of_opinion
-from checks.lookup.cases.vocabulary import squashed
 from checks.lookup.http import Service
-from checks.lookup.records import Absent, Database, number, parsed
+from checks.lookup.records import Absent, Database, json_object, number, parsed
 from checks.lookup.session import Session, Unreachable
 from checks.model.cases import Decision
+from checks.text.words import squashed
 
 NAME = "CourtListener"
 _API = Database("COURTLISTENER", "https://www.courtlistener.com", Service(NAME, concurrency=2, patience=0))
@@ -142,10 +141,7 @@ async def _call(session: Session, call: str, form: dict[str, str] | None = None)
         data=form,
     )
     if reply.status == 429:
-        until = None
-        with suppress(Unreachable), parsed(reply.body) as refusal:
-            until = refusal["wait_until"]
-        quota.pause(session, until)
+        quota.pause(session, json_object(reply.body).get("wait_until"))
         raise quota.OutOfQuota
     if reply.status in (401, 403):
         raise Unreachable(f"it refused COURTLISTENER_TOKEN (HTTP {reply.status})")

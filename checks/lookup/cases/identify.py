@@ -10,12 +10,11 @@ from checks.lookup.cases import caselaw, courtlistener
 from checks.lookup.cases.courts import contradicts
 from checks.lookup.cases.sightings import among_answers, on_shelf, year_of
 from checks.lookup.cases.stages import Stage
-from checks.lookup.cases.vocabulary import squashed
 from checks.lookup.session import Session, Unreachable
 from checks.model.cases import Decision, Detail, Discrepancy, Outcome, Sighting
 from checks.model.legal import CaseCitation, Medium, Reference
 from checks.model.spans import Field
-from checks.text.words import fold
+from checks.text.words import fold, squashed
 
 # The early reporters of the Supreme Court, and how many volumes of U.S. come before each.
 _EARLY_VOLUMES = {"Dall.": 0, "Cranch": 4, "Wheat.": 13, "Pet.": 25, "How.": 41, "Black": 65, "Wall.": 67}

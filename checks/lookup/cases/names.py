@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from checks.lookup.cases.parties import Agreement, Comparison, Party, compare_parties, read_party
+from checks.text.wording import squeeze
 
 _VERSUS = re.compile(r"\s(?:v|[Vv]s|VS|versus|VERSUS|against)\.?,?\s")
 _SHOUTED_VERSUS = re.compile(r"\sV\.?\s")  # elsewhere, a middle initial
@@ -58,7 +59,7 @@ def compare_names(parties: Sequence[str], captions: Sequence[str]) -> NameMatch:
 
 def parties_of(caption: str) -> list[str]:
     """Two, or one, or more where several cases were decided together."""
-    caption = " ".join(caption[:_MAX_CAPTION].split())
+    caption = squeeze(caption[:_MAX_CAPTION])
     return (_VERSUS if _VERSUS.search(caption) else _SHOUTED_VERSUS).split(caption)
 
 

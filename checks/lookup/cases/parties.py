@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA, LCSseq
 
 from checks.lookup.cases.vocabulary import FILLER, FREELY_NAMED, PUBLIC, SOVEREIGN, vocabulary
 from checks.text.scanning import shape
-from checks.text.words import fold
+from checks.text.words import fold, squashed
 
 _MAX_WORDS = 40  # a caption can list hundreds of parties, and a citation names the first
 _WORD = re.compile(r"(?:\b[a-z]\. ?)+[a-z]\b(?!['’])\.?|[^\W_]+(?:['’][^\W_]+)?\.?")
@@ -82,7 +82,7 @@ def read_party(written: str) -> Party:
 
 def _word(written: str, in_head: bool) -> Word:
     abbreviated = re.search(r"\.|['’](?!s$)", written) is not None
-    return Word(_letters(written), abbreviated, not re.fullmatch(r"[a-z]\.(?: ?[a-z]\.?)?", written), in_head)
+    return Word(squashed(written), abbreviated, not re.fullmatch(r"[a-z]\.(?: ?[a-z]\.?)?", written), in_head)
 
 
 def _first_person_as_head(found: list[Word]) -> list[Word]:
@@ -103,7 +103,7 @@ def compare_parties(cited: Party, recorded: Party) -> Comparison:
         (mine, yours)
         for mine in cited.words
         for yours in recorded.words
-        if (0, mine) not in paired and (1, yours) not in paired and _is_slip(mine.text, yours.text)
+        if (0, mine) not in paired and (1, yours) not in paired and _is_misspelling(mine.text, yours.text)
     ]
     pairs += [([mine], [yours]) for mine, yours in slips]
     # An initial, or a title that both happen to hold, can support a match but never make one.
@@ -218,7 +218,7 @@ def _runs_spelling(word: str, party: Party) -> Iterator[Sequence[Word]]:
         yield party.words[: len(word)]
 
 
-def _is_slip(one: str, other: str) -> bool:
+def _is_misspelling(one: str, other: str) -> bool:
     shorter, longer = sorted((len(one), len(other)))
     if longer < 5 or one.isdigit():
         return False
@@ -245,7 +245,7 @@ def _nearly(cited: Party, recorded: Party) -> bool:
 
 
 def _sovereign(text: str) -> str | None:
-    head = [_letters(word) for word in _WORD.findall(_END_OF_HEAD.split(text, maxsplit=1)[0])]
+    head = [squashed(word) for word in _WORD.findall(_END_OF_HEAD.split(text, maxsplit=1)[0])]
     states = vocabulary().states
     if named := states.get("".join(word for word in head if word != "the")):
         return named
@@ -259,7 +259,3 @@ def _compare_sovereigns(one: str, other: str) -> Agreement:
     if one == other:
         return Agreement.PUBLIC
     return Agreement.LOOSE if "" in (one, other) and "unitedstates" not in (one, other) else Agreement.NONE
-
-
-def _letters(word: str) -> str:
-    return "".join(filter(str.isalnum, word))

@@ -6,11 +6,11 @@ from rapidfuzz.distance import OSA
 
 from checks.lookup.cases.courts import contradicts
 from checks.lookup.cases.names import Likeness, compare_names, parties_of
-from checks.lookup.cases.vocabulary import squashed
 from checks.lookup.cases.volumes import Shelf, Volume
 from checks.lookup.records import number
 from checks.model.cases import Decision, Outcome, Sighting
 from checks.model.legal import CaseCitation, Medium, Reference
+from checks.text.words import squashed
 
 
 def on_shelf(citation: CaseCitation, reference: Reference, shelf: Shelf) -> Sighting:

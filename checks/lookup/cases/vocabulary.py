@@ -4,15 +4,10 @@ from functools import cache
 from typing import NamedTuple
 
 from checks.text.abbreviations import data_file, states
-from checks.text.words import words
-
-
-def _set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
+from checks.text.words import squashed, word_set, words
 
 # Dropped before two names are compared.
-FILLER = _set("""
+FILLER = word_set("""
     a an and at by d de del des du el en et etc ex for in la le of on or re rel the to ux vir al als
     aka dba fka alias co cos company companies corp corporation inc incorporated limited llc llp lllp lp ltd
     na pc plc pllc fsb sa ag gmbh nv jr sr ii iii iv mr mrs ms dr matter parte no nos others another
@@ -21,10 +16,10 @@ FILLER = _set("""
 """)
 
 # Ways of naming the government that prosecutes.
-SOVEREIGN = _set("state people commonwealth territory government com commw")
+SOVEREIGN = word_set("state people commonwealth territory government com commw")
 
 # Public bodies and officers, who are parties to thousands of cases.
-PUBLIC = _set("""
+PUBLIC = word_set("""
     administration administrator agency attorney authority board borough bureau city commission
     commissioner commissioners comptroller county court department director district division education
     governor immigration internal judge mayor municipal naturalization office parish police regents
@@ -33,10 +28,10 @@ PUBLIC = _set("""
 
 # Parties whose short names share little with their long ones: a union goes by its members' trade, and
 # seized money by figures or by words.
-FREELY_NAMED = (_set("brotherhood employees employes guild workers"), _set("currency dollars"))
+FREELY_NAMED = (word_set("brotherhood employees employes guild workers"), word_set("currency dollars"))
 
 # Beside the words that citation manuals abbreviate, which are all common.
-_COMMON = _set("""
+_COMMON = word_set("""
     air airline airlines airways application bank banks capital care child children church citizens club
     commerce council credit energy estate express family farm fire first freight fund gas grand great health
     holding holdings home homes hotel interest jury labor land life light line lines local marriage mills
@@ -64,8 +59,3 @@ def vocabulary() -> Vocabulary:
     known = {word for short, full in expansions.items() for word in (short, *full)}
     known |= {word for name in places.values() for word in words(name)}
     return Vocabulary(frozenset(known | _COMMON | PUBLIC | SOVEREIGN), expansions, names)
-
-
-def squashed(text: str) -> str:
-    """Letters and digits alone, so that `F. Supp. 2d` equals `F.Supp.2d`."""
-    return "".join(words(text))

@@ -15,13 +15,12 @@ from checks.model.evidence import QuoteMatch, QuoteVerdict, Status
 from checks.model.pages import REFUTING, Content, PageEvidence
 from checks.model.spans import Field
 from checks.text.quotations import Source, match_quotation
-from checks.text.words import content_words, fold
+from checks.text.words import content_words, fold, stems, word_set
 
-_GENERIC = frozenset(
-    "documentation docs guide reference manual official page home homepage website site overview article "  # noqa: SIM905
-    "blog post paper report source link here readme pdf section chapter part see".split()
+_GENERIC = word_set(
+    "documentation docs guide reference manual official page home homepage website site overview article "
+    "blog post paper report source link here readme pdf section chapter part see"
 )
-_STEM = 5  # letters: "retention" and "retained" differ, but "configure" and "configuration" do not
 
 
 class Reading:
@@ -86,7 +85,7 @@ class Reading:
         content = self._content
         if not citation.title or not content.title or "://" in citation.title.value:
             return None
-        cited, own = _stems(citation.title.value), fold(content.title)
+        cited, own = set(stems(citation.title.value[:500], ignoring=_GENERIC)), fold(content.title)
         same_script = citation.title.value.isascii() == content.text[:200].isascii() or own.isascii()
         if len(cited) < 2 or not same_script or all(stem in own for stem in cited):
             return None
@@ -133,12 +132,6 @@ async def with_drift(evidence: PageEvidence, url: str, session: Session) -> Page
         for match in evidence.quotes
     )
     return replace(evidence, quotes=quotes)
-
-
-def _stems(title: str) -> set[str]:
-    return {
-        word[:_STEM] for word in content_words(title[:500]) if word not in _GENERIC and not word.isdigit()
-    }
 
 
 def _heading_words(heading: str) -> set[str]:

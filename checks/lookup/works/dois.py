@@ -6,9 +6,10 @@ from urllib.parse import quote, urlencode, urljoin
 
 from checks.lookup.batching import batched
 from checks.lookup.http import Reply
+from checks.lookup.records import json_object
 from checks.lookup.session import Session, Unreachable
 from checks.lookup.works.records import work_from
-from checks.lookup.works.registry import Limits, Registry, json_object, registry
+from checks.lookup.works.registry import Limits, Registry, registry
 from checks.model.works import Identifier, Scheme, Work
 
 _PUBLIC_POOL = Limits(per_second=5, at_once=1, lists_per_second=1)
@@ -77,7 +78,7 @@ async def _one(crossref: Registry, doi: str) -> dict[str, Any] | None:
     reply = await crossref.get(f"/works/{_in_a_path(doi)}")
     if reply.status in (301, 302, 308, 404):  # an alias redirects, and doi.org knows to where
         return None
-    record = json_object(reply).get("message")
+    record = json_object(reply.body).get("message")
     if reply.status != 200 or not isinstance(record, dict) or "DOI" not in record:
         raise crossref.unexpected(reply)
     return record
@@ -86,7 +87,7 @@ async def _one(crossref: Registry, doi: str) -> dict[str, Any] | None:
 async def _is_registered(session: Session, doi: str) -> bool:
     resolver = await _resolver(session)
     reply = await resolver.get(f"/api/handles/{_in_a_path(doi)}?type=URL")
-    code = json_object(reply).get("responseCode")
+    code = json_object(reply.body).get("responseCode")
     if code != _NOT_REGISTERED and code not in _REGISTERED:
         raise resolver.unexpected(reply)
     return code in _REGISTERED
@@ -105,11 +106,13 @@ async def _from_its_agency(session: Session, doi: str) -> Work:
             reply = await session.http.request(url, headers={"Accept": _CSL})
     if reply.status == 429 or reply.status >= 500:
         raise Unreachable(f"the agency that registered it answered HTTP {reply.status}")
-    return work_from(json_object(reply), doi) if reply.status == 200 else Work(Identifier(Scheme.DOI, doi))
+    return (
+        work_from(json_object(reply.body), doi) if reply.status == 200 else Work(Identifier(Scheme.DOI, doi))
+    )
 
 
 def _items(reply: Reply) -> list[dict[str, Any]] | None:
-    message = json_object(reply).get("message")
+    message = json_object(reply.body).get("message")
     items = message.get("items") if reply.status == 200 and isinstance(message, dict) else None
     if not isinstance(items, list):
         return None

@@ -94,7 +94,7 @@ def _doi(match: re.Match[str], text: str) -> Identifier | None:
     if address:
         written = re.split(r"[?#&]|;jsessionid", written)[0]
     written = unquote(written).translate(_HYPHENS)
-    value = _trimmed(written)
+    value = _unpunctuated(written)
     if re.match(rf"(?i)10\.48550/arxiv\.{_ARXIV_ID}", value) or not value.partition("/")[2]:
         return None
     at_publisher = address and not re.search(r"(?i)\bdoi\.org/(?:doi:)?\Z", before)
@@ -103,7 +103,7 @@ def _doi(match: re.Match[str], text: str) -> Identifier | None:
         # A line may have been broken inside it.
         rest = re.match(r" ([\w(][\w()./-]{0,99})", text[match.end() : match.end() + 101])
         if rest and re.search(r"\d", rest[1]) and written[-1] in "./-_":
-            readings.insert(0, _trimmed(written + rest[1]))
+            readings.insert(0, _unpunctuated(written + rest[1]))
         is_cut = bool(re.search(r"…|\.\.\.", written))
         is_labelled = "doi" in text[max(0, match.start() - 12) : match.start()].lower()
         is_a_date = not is_labelled and bool(re.fullmatch(r"10\.(?:19|20)\d\d/[\d.]{1,7}", value))
@@ -115,7 +115,7 @@ def _doi(match: re.Match[str], text: str) -> Identifier | None:
     return Identifier(Scheme.DOI, bare, tuple(others), guessed)
 
 
-def _trimmed(doi: str) -> str:
+def _unpunctuated(doi: str) -> str:
     """Without the punctuation of the sentence around it. Its own brackets are balanced."""
     while doi and (
         doi[-1] in ".,;:!?'’*_/…"

@@ -148,7 +148,7 @@ class _Recorded:
     """Registries often swap or merge given and family names, so any word of a name may be either."""
 
     def __init__(self, author: Author) -> None:
-        family, given = _words(author.family), _words(author.given)
+        family, given = _name_words(author.family), _name_words(author.given)
         self._all = {*family, *given, "".join(family), "".join(given)}
         self._family = {*family, "".join(family)}
         self._starts = [word[0] for word in given + family]
@@ -194,7 +194,9 @@ def _names(written: str) -> list[_Name]:
         whole = [token for token in tokens if token not in initials and not _FILLERS.fullmatch(token)]
         letters = set(fold("".join(initials)))
         if whole:
-            names.append(_Name(_words(" ".join(whole)) or whole, letters if names else letters | leading))
+            names.append(
+                _Name(_name_words(" ".join(whole)) or whole, letters if names else letters | leading)
+            )
         else:
             (names[-1].initials if names else leading).update(letters)
     # Registries hold family names of one letter, as in "Krishnan T", which a style turns into "T, K.".
@@ -207,7 +209,7 @@ def _are_initials(token: str, part: str) -> bool:
     return len(token) == 1 or (token.isupper() and len(token) <= 4 and not could_be_a_name)
 
 
-def _words(name: str) -> list[str]:
+def _name_words(name: str) -> list[str]:
     """Müller is also spelled Mueller."""
     return words(re.sub(r"(?<=[aou])e|['’]", "", fold(name)))
 

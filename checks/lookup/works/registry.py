@@ -45,9 +45,11 @@ class Registry:
         self._announced_rate: float | None = None
         self._requests = self._failures = 0
         self._cause = Unreachable()
-        contact = environment.text("CITEWARDEN_CONTACT")
-        about = f"mailto:{contact.removeprefix('mailto:')}" if contact else "citation checker"
-        self._headers = {"User-Agent": f"Citewarden/{__version__} ({about})"}
+        self._headers = {}
+        if contact := environment.text("CITEWARDEN_CONTACT"):
+            self._headers["User-Agent"] = (
+                f"Citewarden/{__version__} (mailto:{contact.removeprefix('mailto:')})"
+            )
 
     async def get(self, path: str, *, is_list: bool = False, accept: str = "*/*") -> Reply:
         """Any reply but a refusal or a failure."""
@@ -108,15 +110,6 @@ async def registry(session: Session, name: str, variable: str, default_url: str,
         return Registry(session, name, variable, default_url, limits)
 
     return await session.once(("registry", name), create)
-
-
-def json_object(reply: Reply) -> dict[str, Any]:
-    """Empty for a body that is anything else."""
-    try:
-        body = json.loads(reply.body)
-    except (ValueError, RecursionError):
-        return {}
-    return body if isinstance(body, dict) else {}
 
 
 class Answer(NamedTuple):

@@ -54,11 +54,11 @@ def undecorated(title: str) -> str:
 
 def find_title(title: str, text: str) -> Span | None:
     """Where a text gives the title as one of its parts, not as a few words inside a longer one."""
-    wanted = _letters(title)
+    wanted = _run_together(title)
     tokens = [
         (token, key)
         for token in re.finditer(r"(?:[^\W_]|[\u0300-\u036f])+", text)
-        if (key := _letters(token[0]))
+        if (key := _run_together(token[0]))
     ]
     offsets = list(accumulate((len(key) for _, key in tokens), initial=0))
     index_at = {offset: index for index, offset in enumerate(offsets)}
@@ -78,8 +78,8 @@ def same_title(cited: str, recorded: str) -> bool:
     """Either side may leave out its subtitle, but two subtitles must agree."""
     if same_words(cited, recorded):
         return True
-    if (cut := _ELLIPSIS.search(cited)) and len(start := _letters(cited[: cut.start()])) >= 12:
-        return _letters(recorded).startswith(start)
+    if (cut := _ELLIPSIS.search(cited)) and len(start := _run_together(cited[: cut.start()])) >= 12:
+        return _run_together(recorded).startswith(start)
     return any(
         same_words(whole, part)
         for whole, longer in ((cited, recorded), (recorded, cited))
@@ -124,7 +124,7 @@ def _spelled_alike(one: str, other: str) -> bool:
     return one == other or (len(one) > 4 and (one + other).isalpha() and OSA.distance(one, other) <= 1)
 
 
-def _letters(text: str) -> str:
+def _run_together(text: str) -> str:
     return "".join(_terms(text))
 
 

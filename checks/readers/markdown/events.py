@@ -9,6 +9,7 @@ from typing import Any
 import pyromark
 
 from checks.model.spans import Span
+from checks.text.front_matter import front_matter
 
 ESCAPE = r"\\([!-/:-@\[-`{-~])|&#?\w{1,32};"
 
@@ -19,15 +20,6 @@ _OPTIONS = (
     | pyromark.Options.ENABLE_MATH
 )
 _CONTINUATIONS_ALIKE = bytes(byte & 0xC0 for byte in range(256))
-# pyromark's own option for front matter also swallows `---` blocks in the middle of a document.
-_FRONT_MATTER = (
-    r"(?m)(---|\+\+\+)[ \t]*\n(?=\s*+(?>(?:#.*\n\s*)*)[\"\w$-][^\n:=]*[:=])(?s:.*?)\n(?:\1|\.\.\.)[ \t]*$"
-)
-
-
-def front_matter(text: str) -> Span | None:
-    found = re.match(_FRONT_MATTER, text) if text.startswith(("---", "+++")) else None
-    return Span(*found.span()) if found else None
 
 
 def as_markdown(text: str, *, mdx: bool = False) -> str:

@@ -9,6 +9,7 @@ from checks.model.spans import Field, Span
 from checks.readers.markdown.markup import Anchor, Markup, address_at
 from checks.readers.markdown.signs import IDENTIFIER
 from checks.text.dates import DATE_PATTERN
+from checks.text.sentences import trimmed
 from checks.text.wording import squeeze
 from checks.text.words import STOP_WORDS
 
@@ -81,9 +82,9 @@ def read_fields(markup: Markup, start: int, end: int, *, held: bool) -> dict[str
     reached = max(reached, title_end)
     if not note and link and (line_end := shown.find("\n", reached, end)) >= 0:
         head_end = line_end
-    remark = _trimmed(shown, head_end, end)
+    remark = trimmed(shown, head_end, end, _EDGES)
     if held and not remark and link and re.search(_REMARK, shown[reached:end]):
-        remark = _trimmed(shown, reached, end)
+        remark = trimmed(shown, reached, end, _EDGES)
     if remark:
         fields["note"] = markup.field(*remark)
     if held:
@@ -235,7 +236,7 @@ def _read_title(
         return words.start
     if title.value:
         fields["title"] = title
-    if authors := _trimmed(shown, words.start, start):
+    if authors := trimmed(shown, words.start, start, _EDGES):
         fields["authors"] = markup.field(*authors)
     if held:
         fields["title_is_marked"] = marked
@@ -249,15 +250,6 @@ def _plain_title(markup: Markup, words: Span, held: bool, dated: bool) -> Span |
         if italic := re.compile(_ITALIC).search(markup.text, typed.start - 1, typed.end):
             return Span(markup.shown_at(italic.start(1)), markup.shown_at(italic.end(1)))
         stop = re.compile(_AFTER_AUTHOR).search(shown, *words)
-        return _trimmed(shown, stop.end(), words.end) if stop else None
+        return trimmed(shown, stop.end(), words.end, _EDGES) if stop else None
     exported = dated and shown.startswith(", accessed", words.end - 2)  # "Title, accessed May 1, 2026, URL"
     return Span(words.start, words.end - 2) if exported and words.end - 2 > words.start else None
-
-
-def _trimmed(shown: str, start: int, end: int) -> Span | None:
-    piece = shown[start:end]
-    kept = piece.strip(_EDGES)
-    if not kept:
-        return None
-    start += len(piece) - len(piece.lstrip(_EDGES))
-    return Span(start, start + len(kept))

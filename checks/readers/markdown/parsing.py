@@ -6,8 +6,9 @@ from typing import Any
 
 from checks.model.documents import BlockKind
 from checks.model.spans import Field, Span
-from checks.readers.markdown.events import ESCAPE, as_markdown, events, front_matter, link_definitions
+from checks.readers.markdown.events import ESCAPE, as_markdown, events, link_definitions
 from checks.readers.markdown.markup import Anchor, Item, Markup, Passage, address_at
+from checks.text.front_matter import front_matter
 
 _EMPHASIS = ("Strong", "Emphasis", "Strikethrough")
 _ITEM_NUMBER = re.compile(r"\s*(\d+)")

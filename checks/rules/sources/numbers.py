@@ -13,7 +13,7 @@ from checks.model.spans import Span
 from checks.rules.registry import Context, rule
 from checks.text.numerals import NUMBER_WORDS
 from checks.text.wording import quoted
-from checks.text.words import STOP_WORDS, content_words
+from checks.text.words import STOP_WORDS, stems, word_set
 
 _QUANTITY = re.compile(
     r"(?<![\w.,:/–-])(?P<figure>(?P<currency>[$€£]?)(?P<number>(?:\d{1,3}(?:,\d{3}){1,5}|\d{1,15})(?:\.\d{1,9})?)"
@@ -26,7 +26,7 @@ _ONE_OF_SEVERAL = re.compile(r"\b(?:and|or|between|from|not|\d\S{0,9} (?:\w+ )?t
 _ROUGHLY = re.compile(
     r"(?:\b(?:about|around|roughly|approximately|nearly|almost|some|estimated)\s|[~≈]\s?)\Z", re.I
 )
-_NOT_UNITS = STOP_WORDS | set("st nd rd th s when after before while per he she".split())  # noqa: SIM905
+_NOT_UNITS = STOP_WORDS | word_set("st nd rd th s when after before while per he she")
 _ASKING = {"what", "how", "many", "much", "long", "does", "do", "answer"}
 _MOST_NUMBERS = 20
 _SUBJECT_WORDS = 6
@@ -34,7 +34,6 @@ _FEWEST_WORDS = 2
 # The share of a number's subject that the source's sentence must have. Less will do where the passages
 # offer only one figure of that kind, and never ours.
 _SAME_SUBJECT, _LIKE_SUBJECT = 0.6, 0.3
-_STEM = 5
 _YEAR = "a year"
 
 
@@ -117,7 +116,7 @@ def _contradictions(claim: Claim, passages: Sequence[str]) -> Iterator[tuple[_Qu
     figures = [found for found in stated if found.stands_alone and not found.written[0].isalpha()]
     for ours in figures[:_MOST_NUMBERS]:
         subject = _subject(ours)
-        shared = {passage: len(subject.intersection(_stems(passage))) for passage in passages}
+        shared = {passage: len(subject.intersection(_topic_words(passage))) for passage in passages}
         best = max(shared.values(), default=0)
         rivals = [found for found in given if ours.measures_as(found)]
         agreeing = [found for found in given if _rounds_to(found, ours)]
@@ -135,7 +134,7 @@ def _contradictions(claim: Claim, passages: Sequence[str]) -> Iterator[tuple[_Qu
 def _subject(quantity: _Quantity) -> set[str]:
     """The words nearest a number, which say what it counts."""
     sentence, offset = quantity.sentence, quantity.offset
-    before, after = _stems(sentence[:offset]), _stems(sentence[offset:])
+    before, after = _topic_words(sentence[:offset]), _topic_words(sentence[offset:])
     following = after[: max(_SUBJECT_WORDS // 2, _SUBJECT_WORDS - len(before))]
     return {*before[len(following) - _SUBJECT_WORDS :], *following}
 
@@ -155,7 +154,7 @@ def _quantities(text: str) -> Iterator[_Quantity]:
             value=Decimal(number.replace(",", "")),
             unit=_YEAR if is_year else currency + unit,
             next_word=following.removesuffix("s") if has_unit and following not in _NOT_UNITS else "",
-            label="".join(_stems(before)[-1:]),
+            label="".join(_topic_words(before)[-1:]),
             written=found[0] if has_unit else found["figure"],
             bound="".join(_BOUND.findall(before)).strip().lower(),
             stands_alone=not _ONE_OF_SEVERAL.search(before),
@@ -174,9 +173,8 @@ def _rounds_to(precise: _Quantity, stated: _Quantity) -> bool:
     return abs(precise.value - stated.value) <= slack
 
 
-def _stems(text: str) -> list[str]:
-    words = (word for word in content_words(text) if not word[0].isdigit() and word not in _ASKING)
-    return [word[:_STEM].removesuffix("s") for word in words]
+def _topic_words(text: str) -> list[str]:
+    return [stem.removesuffix("s") for stem in stems(text, ignoring=_ASKING) if not stem[0].isdigit()]
 
 
 def _place(written: str, sentence: Span, text: str) -> Span:

@@ -38,7 +38,7 @@ def is_allowed(change: Change, quotation: Words, source: Words, *, ocr: bool, cl
     if not original.size and "\n\n" in source.gap(original.start):  # a list's numbers are not in its text
         return _LIST_NUMBER.fullmatch(quotation.around(quoted)) is not None
     return ocr and (
-        _is_slip(change, quotation, source) or _is_slip_beside_brackets(change, quotation, source)
+        _is_misreading(change, quotation, source) or _is_misreading_beside_brackets(change, quotation, source)
     )
 
 
@@ -131,7 +131,7 @@ def _numbers(words: Words, run: Run) -> set[str]:
     return {key for key in keys if key[-1].isdigit()}
 
 
-def _is_slip_beside_brackets(change: Change, quotation: Words, source: Words) -> bool:
+def _is_misreading_beside_brackets(change: Change, quotation: Words, source: Words) -> bool:
     if min(run.size for run in change) < 2:
         return False
     first = Change(*(Run(start, start + 1) for start, _ in change))
@@ -139,12 +139,12 @@ def _is_slip_beside_brackets(change: Change, quotation: Words, source: Words) ->
     last = Change(*(Run(end - 1, end) for _, end in change))
     before_last = Change(*(Run(start, end - 1) for start, end in change))
     return any(
-        _is_slip(word, quotation, source) and _is_bracketed(rest, quotation, source, True)
+        _is_misreading(word, quotation, source) and _is_bracketed(rest, quotation, source, True)
         for word, rest in ((first, after_first), (last, before_last))
     )
 
 
-def _is_slip(change: Change, quotation: Words, source: Words) -> bool:
+def _is_misreading(change: Change, quotation: Words, source: Words) -> bool:
     """A scanner's misreading of a letter or two. "Employee" for "employer" is not one."""
     quoted, scanned = quotation.joined(change.quoted), source.joined(change.source)
     if re.search(r"\[\wj", source.around(change.source)):  # the "]" of "[t]he", read as a letter
