@@ -36,10 +36,10 @@ def test_a_command_starts_a_line_of_ordinary_text(comment, expected):
 
 
 @pytest.mark.parametrize(
-    ("login", "obeyed"), [("writer", True), ("author", True), ("visitor", False), ("helper[bot]", False)]
+    ("login", "obeyed"), [("writer", True), ("author", True), ("visitor", False), ("formatter[bot]", False)]
 )
 def test_writers_and_the_author_may_recheck(app, repo, login, obeyed):
-    repo.roles["helper[bot]"] = "write"
+    repo.roles["formatter[bot]"] = "write"
     pull = repo.open_pull(BROKEN, author="author", fork=True)
     app.check_of(pull)
     comment = pull.comment("/recheck", login)
@@ -105,7 +105,7 @@ def test_a_copy_of_our_record_accepts_nothing(app, repo):
     app.check_of(accepted)
     accepted.comment(ACCEPT)
     app.check_of(accepted)
-    for login in ("visitor", "helper[bot]"):
+    for login in ("visitor", "formatter[bot]"):
         other.comment(accepted.comments[-1].body, login)
     forget_everything(app, repo)
     other.comment("/recheck", "visitor")
