@@ -1,6 +1,5 @@
-"""Start-up, quizzes, `--base` and `--fix`, each at one size and at ten times that."""
+"""Quizzes, `--base` and `--fix`, each at one size and at ten times that."""
 
-import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,10 +13,6 @@ CHECK = [CITEWARDEN, "check", "--offline", "--today", TODAY]
 
 def measure() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as scratch:
-        project = Project(Path(scratch, "one")).write({"notes.md": _document(0)})
-        ours = seconds([*CHECK, "notes.md"], project.root, runs=21)
-        bare = seconds([sys.executable, "-c", "pass"], runs=21)
-        yield slow_down("`check` on one Markdown file", ours, "`python -c pass`", bare, 8)
         for work, unit, size, run in (
             ("`check` on a quiz", "questions", 500, _quiz),
             ("`check --base`", "changed files", 100, _base),

@@ -7,6 +7,7 @@ They work from the end of the list while the engine works from the start, and it
 import mmap
 import os
 import signal
+import threading
 from collections.abc import Callable, Iterator, Sequence
 
 _FILES_FOR_A_SCOUT = 50
@@ -16,7 +17,7 @@ _PATIENCE = 25  # files in a row that the engine must read anyway
 
 def scouted(paths: Sequence[str], is_silent: Callable[[str], bool], skipped: list[str]) -> Iterator[str]:
     """The paths, less those that a scout has by then found silent, which are added to `skipped`."""
-    cores = (os.cpu_count() or 1) if hasattr(os, "fork") else 1
+    cores = (os.cpu_count() or 1) if hasattr(os, "fork") and threading.active_count() == 1 else 1
     count = min(cores - 1, len(paths) // _FILES_FOR_A_SCOUT, _MAX_SCOUTS)
     silent = mmap.mmap(-1, len(paths) + 1)
     scouts = []

@@ -83,8 +83,8 @@ def _diagnose(text: str, error: json.JSONDecodeError) -> tuple[int, str]:
         return error.pos, "a backslash in a string must be doubled"
     if not found:
         return error.pos, "it ends before its brackets are closed" if before else "it is empty"
-    if found in "]}" and before.endswith(","):
-        return len(before) - 1, "remove the comma after the last item"
+    if error.msg.startswith("Illegal trailing") or (found in "]}" and before.endswith(",")):
+        return text.rindex(",", 0, error.pos + 1), "remove the comma after the last item"
     if found in "“”‘’'":
         return error.pos, 'strings need straight double quotation marks (")'
     if found == "`":

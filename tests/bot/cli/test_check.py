@@ -1,12 +1,13 @@
+import json
 import os
 import random
 import stat
 import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
+from tests.deployment import CITEWARDEN
+from tests.project import TODAY
 from tests.samples import entry, question, quiz, quiz_citation, research
 
 UNCITED = quiz(question(citations=None))
@@ -94,7 +95,7 @@ def test_rules_are_listed_and_explained(project):
 
 def test_an_offline_check_loads_no_server_or_client_library(project):
     project.write({"a.md": research()})
-    command = [Path(sys.executable).with_name("citewarden"), "check", "--offline"]
+    command = [CITEWARDEN, "check", "--offline"]
     environment = {**os.environ, **project.environment, "PYTHONPROFILEIMPORTTIME": "1"}
     done = subprocess.run(
         command, cwd=project.root, env=environment, capture_output=True, text=True, check=True
@@ -123,5 +124,9 @@ def test_a_large_folder_loses_no_file_to_the_other_cores(project):
     }
     rules = [chance.choice([None] * 9 + list(faults)) for _ in range(400)]
     project.write({f"{n:03}.md": faults.get(rule, "Plain words.\n" * 500) for n, rule in enumerate(rules)})
-    checked = project.write({"zz.json": {"not": "ours"}}).check()
-    assert (checked.rules, checked.summary["files"]) == ([rule for rule in rules if rule], 400)
+    project.write({"zz.json": {"not": "ours"}})
+    # A process of its own, because one with threads is never forked.
+    command = [CITEWARDEN, "check", "--offline", "--today", TODAY, "--format", "json"]
+    output = json.loads(subprocess.run(command, cwd=project.root, capture_output=True).stdout)
+    assert [finding["rule"] for finding in output["findings"]] == [rule for rule in rules if rule]
+    assert output["summary"]["files"] == 400
