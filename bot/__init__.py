@@ -1,1 +1,1 @@
-"""Gets documents to the engine and findings to people."""
+"""The two ways in: the GitHub App and the command line."""

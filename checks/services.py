@@ -7,7 +7,7 @@ from checks.environment import Environment
 
 
 class Store(Protocol):
-    """The cache and the limits that every process shares: Redis in the App, SQLite on the command line.
+    """The cache and the limits that every process shares, in Redis or in SQLite.
 
     Values and budgets belong to one installation. Paces and slots hold for the whole deployment.
     """

@@ -40,8 +40,9 @@ def command(**where: Any) -> None:
         updated += changed * written
         current += len(confirmed) - changed
         left += len(dated_results) - len(confirmed) + changed * (not written)
-        for result in dated_results:
-            if result.citation not in confirmed:
+        for result in checked.results:
+            is_of_note = result.citation.retrieved or result.status is Status.REFUTED
+            if is_of_note and result.citation not in confirmed:
                 line = checked.document.lines.number_at(result.citation.span.start)
                 click.echo(
                     f"{workspace.display(checked.document.path)}:{line}: left as it is. {_reason(result)}"

@@ -87,10 +87,10 @@ class Workspace:
             public_pull_request=self.environment.flag("CITEWARDEN_PUBLIC_PULL_REQUEST"),
         )
         if self.services.public_pull_request and repository:
-            from bot.cli.git import CommitFiles
+            from bot.cli.git import CommitFiles, commit_of
 
             # A stranger must not be able to cite, and so print, a secret that an earlier CI step left here.
-            self.files.only = set(CommitFiles(self.root, "HEAD").paths())
+            self.files.only = set(CommitFiles(self.root, commit_of(self.root, "HEAD")).paths())
 
     def check(self, *, author_may_ignore: bool = True, every_document: bool = True) -> Report:
         """Unless `every_document` is asked for, the report may only count those with nothing to say."""

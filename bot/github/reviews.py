@@ -21,10 +21,23 @@ MAX_COMMENTS = 30  # standing at once: more trip GitHub's abuse limits, and bury
 
 # Read only at the very start of our own comments, where no document's text can stand.
 _MARKER = re.compile(r"<!-- citewarden:1 ([0-9a-f. ]+) -->")
-_THREADS = """query Threads($o:String!,$r:String!,$n:Int!,$c:String){repository(owner:$o,name:$r){
-pullRequest(number:$n){reviewThreads(first:100,after:$c){pageInfo{hasNextPage endCursor}
-nodes{id isResolved isOutdated path line
-comments(first:1){totalCount nodes{id fullDatabaseId body viewerDidAuthor}}}}}}}"""
+_THREADS = """
+query OpeningComments($owner: String!, $name: String!, $number: Int!, $cursor: String) {
+  repository(owner: $owner, name: $name) {
+    pullRequest(number: $number) {
+      reviewThreads(first: 100, after: $cursor) {
+        nodes {
+          line
+          isResolved
+          isOutdated
+          comments(first: 1) { totalCount nodes { fullDatabaseId viewerDidAuthor body } }
+        }
+        pageInfo { endCursor hasNextPage }
+      }
+    }
+  }
+}
+"""
 
 
 class Thread(NamedTuple):
@@ -93,7 +106,11 @@ class Review:
         repository, cursor = self._repository, None
         while True:
             found = self._client.query(
-                _THREADS, o=repository.owner, r=repository.name, n=self._pull.number, c=cursor
+                _THREADS,
+                owner=repository.owner,
+                name=repository.name,
+                number=self._pull.number,
+                cursor=cursor,
             )
             page = found["repository"]["pullRequest"]["reviewThreads"]
             for node in page["nodes"]:

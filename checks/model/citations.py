@@ -78,7 +78,15 @@ class Citation:
     @property
     def content_key(self) -> Hashable:
         """Equal for two citations exactly when a look-up would say the same of both."""
-        fields = (self.url, self.online_url, self.title, self.authors, self.section, self.retrieved)
+        fields = (
+            self.url,
+            self.online_url,
+            self.title,
+            self.authors,
+            self.section,
+            self.retrieved,
+            self.note,
+        )
         claims = frozenset((c.text, c.rivals, tuple(q.value for q in c.quotations)) for c in self.claims)
         return self.text, tuple(field and field.value for field in fields), claims
 

@@ -82,7 +82,7 @@ class Document:
 
 
 class Unreadable(Exception):
-    """Raised by a reader for a file that is ours to check, but does not parse or is past a limit."""
+    """A reader cannot make sense of a file that it should check, or refuses one that is too large."""
 
     def __init__(self, cause: str, *, text: str = "", offset: int = 0, blocking: bool = True) -> None:
         super().__init__(cause)

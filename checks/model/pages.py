@@ -29,7 +29,7 @@ class PageEvidence(Evidence):
     missing: bool = False  # nothing is at the address; that is proven only if the status is REFUTED
     archived: str | None = None  # a copy of a missing page
     moved_to: str | None = None
-    other_title: str | None = None  # the page's title, if the cited one has nothing to do with the page
+    other_title: str | None = None  # the page's title, if the cited one is unrelated
     section_missing: bool = False
     likely_section: str | None = None  # the heading over the quotation
     reportable: bool = True  # False where nothing new could be learned and another finding says why

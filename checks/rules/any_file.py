@@ -31,7 +31,7 @@ _CHATBOT = r"(?i)source=(?:chatgpt|openai|perplexity|copilot|claude|gemini|grok)
 
 @rule("unreadable-file", Severity.ERROR)
 def unreadable_file(document: UnreadableDocument, context: Context) -> Iterator[Problem]:
-    """A file that is ours to check, but does not parse or is past a limit.
+    """A document that cannot be read: it is malformed, damaged or too large.
 
     Why: Its citations cannot be checked, and a file that nobody checked must not pass as one that was.
 

@@ -16,7 +16,7 @@ def undefined_citation(document: MarkdownDocument, context: Context) -> Iterator
 
     Why: The statement looks supported, but a reader has nothing to open.
 
-    `[n]` counts as a marker only where the document has a numbered source list or is held to the evidence
+    `[n]` counts as a marker only beside a numbered list of sources, or under the evidence
     standard. Years, intervals, indexes and patterns in brackets are left alone.
 
     Bad (notes.md):

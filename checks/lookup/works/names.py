@@ -185,7 +185,7 @@ def _parts(written: str) -> list[str]:
 
 
 def _names(written: str) -> list[_Name]:
-    """In "Smith, Jane" each half counts as a name, since "Smith, Jones" looks the same."""
+    """In "Family, Given" each half counts as a name, since two family names look the same."""
     names: list[_Name] = []
     leading: set[str] = set()
     for part in _parts(written):

@@ -41,7 +41,7 @@ _NAME_LISTS = [
 _JOURNAL_ALONE = re.compile(
     rf", (?:[A-Z][A-Za-z]*\.? ){{1,6}}\d+(?:, [\w–-]+)? \({_YEAR}\)| {_YEAR}, [A-Z][\w&.]+, \d"
 )
-# "Jane R. Writer, …" begins as Vancouver's "Writer R. Title" does.
+# "Given I. Family, …" begins as Vancouver's "Family I. Title" does.
 _MIDDLE_INITIAL = re.compile(r"\w+ \w\. (?:\w\. )?[\w'’-]+(?:[,.]| and [A-Z])")
 _ET_AL = re.compile(r"\bet al\b[.,:]{1,2} (?![a-z(])")
 _AFTER_A_TITLE = (

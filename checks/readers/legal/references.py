@@ -114,7 +114,9 @@ def with_parallels(prose: Prose, first: Reference, end: int) -> tuple[tuple[Refe
             # American Law Reports prints the decision that each annotation starts from.
             is_reprint = publication.name.startswith("A.L.R.") and match[0].startswith(",")
             is_report = publication.kind is Kind.CASE and _may_be_parallel(references, publication.name)
-            if not (is_report or is_reprint):
+            # Old opinions set parallel reporters apart with a semicolon. Elsewhere it starts the next case.
+            by_year = {first.medium, publication.medium} & {Medium.DATABASE, Medium.NEUTRAL}
+            if not (is_report or is_reprint) or (by_year and match[0].lstrip().startswith(";")):
                 break
             bracketed = bracketed or bool(match["open"])
             reference, end = reference_at(prose, match, publication)

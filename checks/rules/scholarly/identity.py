@@ -100,7 +100,7 @@ def retracted_work(evidence: WorkEvidence, context: Context) -> Iterator[Problem
     """
     for match in evidence.matches:
         if match.hides_retraction and (work := match.work):
-            advice = f'Cite another source, or add "{work.standing}" to the reference.'
+            advice = f'Cite another source, or say "{work.standing}" where you cite it.'
             problem = _problem(
                 match, f"{match.summary} It has been {work.standing}. {advice}", evidence, context
             )

@@ -20,8 +20,8 @@ def reference_mismatch(evidence: WorkEvidence, context: Context) -> Iterator[Pro
     Why: It credits the wrong people or sends readers to the wrong place, and it suggests that nobody opened
     the paper.
 
-    Initials, accents, name order, "et al.", abbreviated venues, a year off by one, and a preprint cited as
-    its published version are all accepted. Registries make mistakes too, so `--fix` changes only a year, and
+    Initials, accents, name order, "et al.", abbreviated venues, a neighbouring year, and a journal's details
+    for a preprint are all accepted. Registries make mistakes too, so `--fix` changes only a year, and
     only where the identifier, the title and the authors all agree. The other fixes are suggestions.
 
     Bad (references.bib):

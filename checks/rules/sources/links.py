@@ -49,7 +49,7 @@ def dead_link(evidence: PageEvidence, context: Context) -> Iterator[Problem]:
 
 @rule("title-mismatch", Severity.WARNING)
 def title_mismatch(evidence: PageEvidence, context: Context) -> Iterator[Problem]:
-    """A cited title that has nothing to do with the page.
+    """A title that bears no relation to the page at its address.
 
     Why: A real address under an invented title passes every link checker.
 

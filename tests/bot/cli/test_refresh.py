@@ -66,3 +66,9 @@ def test_a_stale_line_gets_the_day_of_the_reading_as_a_suggestion(project, site)
     confirmed, unread = project.check("--fix", offline=False).of("stale-source")
     assert "2026-01-24" in json.dumps(confirmed["fix"])
     assert unread["fix"] is None
+
+
+def test_a_refuted_citation_is_named_even_without_a_date(project, site):
+    text = f'It says "{FALSE}" [1].\n\n## Sources\n\n1. Example Docs. "Log retention". {site.url}/retention\n'
+    result = project.write({"a.md": text}).run("refresh")
+    assert (result.exit_code, "a.md:5: left as it is." in result.output) == (1, True)

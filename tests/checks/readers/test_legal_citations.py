@@ -403,3 +403,10 @@ def test_real_opinions_are_all_but_free_of_errors(project, corpora):
     full = [c for c in checked.citations if c["kind"] == "case" and "shortForm" not in c["components"]]
     assert len(full) > 6000
     assert len(checked.errors) < len(full) / 1000
+
+
+@pytest.mark.parametrize("first", ["Ashcroft v. Iqbal, 556 U.S. 662", "2012 IL 112938"])
+def test_a_database_number_after_a_semicolon_is_a_case_of_its_own(project, first):
+    checked = project.write({"brief.md": f"See {first}; 2020 WL 1234567."}).check()
+    assert [citation["text"] for citation in checked.citations] == [first, "2020 WL 1234567"]
+    assert not checked.of("implausible-volume-year")

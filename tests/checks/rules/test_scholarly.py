@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.standins.scholarly import Registries, arxiv_entry, crossref_record
+from tests.standins.scholarly import Registries, arxiv_entry, crossref_record, example_world
 
 DOI = "10.5555/estuary.2019.014"
 LINK = f"https://doi.org/{DOI}"
@@ -343,6 +343,16 @@ def test_a_date_is_not_an_unregistered_doi(check):
 
 def test_a_sentence_may_own_up_to_a_retraction(check):
     assert check("doi:10.5555/salt", "A study, since retracted, said so").findings == []
+
+
+@pytest.mark.parametrize("mention", ["This [study](https://doi.org/{})", "The paper doi:{}"])
+def test_so_may_the_sentence_that_holds_the_identifier(project, mention):
+    named = mention.format("10.5555/estuary.2020.031")
+    texts = {"a.md": f"{named} was later retracted.", "b.md": f"One was retracted. {named} shows it."}
+    with example_world() as (environment, _):
+        project.write(texts).environment |= environment
+        findings = project.check(offline=False).findings
+    assert [(finding["path"], finding["rule"]) for finding in findings] == [("b.md", "retracted-work")]
 
 
 def test_an_abstract_can_verify_a_quotation_but_not_refute_one(check):
