@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from bot.cli.workspace import Workspace, workspace_options
+from bot.cli.workspace import Shown, Workspace, workspace_options
 from checks.fixes import compatible_edits
 from checks.model.report import Report
 from checks.text.wording import counted
@@ -40,9 +40,10 @@ def command(
     Exits with 0 if they pass, 1 on findings at the failing level, and 2 on wrong usage or our own failure.
     """
     workspace = Workspace(**where)
+    shows: Shown = "documents" if page else "citations" if output == "json" else "findings"
 
     def check() -> Report:
-        return workspace.check(author_may_ignore=not untrusted_author, every_document=page is not None)
+        return workspace.check(author_may_ignore=not untrusted_author, shows=shows)
 
     report = _fix(workspace, check, unsafe_fixes) if fix or unsafe_fixes else check()
     click.echo(_render(report, workspace, output, unfolded))

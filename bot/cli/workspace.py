@@ -1,18 +1,18 @@
 """What every command that reads documents starts from: the files, the settings and the services."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import click
 
 from bot.cli import Failure
 from bot.cli.disk import DiskFiles
 from bot.cli.progress import progress_bar
-from bot.cli.scouts import scouted
+from bot.cli.scouts import Examine, Silence, scouted
 from checks import engine
 from checks.config import SETTINGS_PATH, Config
 from checks.environment import Environment
@@ -26,6 +26,7 @@ from checks.services import Services, Store
 from checks.text.decoding import decode
 
 CommandT = TypeVar("CommandT", bound=Callable[..., Any])
+Shown = Literal["documents", "citations", "findings"]
 
 
 def workspace_options(command: CommandT) -> CommandT:
@@ -92,29 +93,45 @@ class Workspace:
             # A stranger must not be able to cite, and so print, a secret that an earlier CI step left here.
             self.files.only = set(CommitFiles(self.root, commit_of(self.root, "HEAD")).paths())
 
-    def check(self, *, author_may_ignore: bool = True, every_document: bool = True) -> Report:
-        """Unless `every_document` is asked for, the report may only count those with nothing to say."""
+    def check(self, *, author_may_ignore: bool = True, shows: Shown = "documents") -> Report:
+        """What the output `shows` is sure to be in the report. The rest may only be counted."""
         with progress_bar() as progress:
             services = self.services._replace(progress=progress)
             if self._base:
                 report = self._check_changes(self._base, services, author_may_ignore)
             else:
-                report = self._check_files(services, every_document)
+                report = self._check_files(services, shows)
         return replace(report, notes=[*self._notes, *report.notes])
 
-    def _check_files(self, services: Services, every_document: bool) -> Report:
-        files, config, today = self.files, self.config, self.environment.today
+    def _check_files(self, services: Services, shows: Shown) -> Report:
+        files = self.files
         found = (path for folder in self._folders for path in files.under(folder))
         files.chosen = {*self.named, *(path for path in found if reader_for(path) and files.permits(path))}
-        paths = sorted(files.chosen)
-        if every_document:
-            return engine.check(files, paths, config, services, self._insisted)
-        silent: list[str] = []
-        rest = scouted(
-            paths, lambda path: engine.is_silent(files, path, config, today, self._insisted), silent
+        paths: Iterable[str] = sorted(files.chosen)
+        silences: list[Silence] = []
+        if shows != "documents":
+            paths = scouted(list(paths), self._examiner(shows), silences)
+        report = engine.check(files, paths, self.config, services, self._insisted)
+        return replace(
+            report,
+            silent_files=len(silences),
+            silent_citations=sum(silence.citations for silence in silences),
+            skipped_offline=report.skipped_offline + sum(silence.skipped_offline for silence in silences),
         )
-        report = engine.check(files, rest, config, services, self._insisted)
-        return replace(report, silent_files=len(silent))
+
+    def _examiner(self, shows: Shown) -> Examine:
+        offline = self.services._replace(environment=self.environment.overridden(CITEWARDEN_OFFLINE="1"))
+        may_cite = self.environment.offline and shows == "findings"
+
+        def examine(path: str) -> Silence | None:
+            report = engine.check(self.files, [path], self.config, offline, self._insisted)
+            for document, results, findings, _ in report.documents:
+                cites = results or document.conventions
+                if not (findings or any(result.evidence for result in results) or (cites and not may_cite)):
+                    return Silence(len(results), report.skipped_offline)
+            return None
+
+        return examine
 
     def _check_changes(self, base: str, services: Services, author_may_ignore: bool) -> Report:
         from bot.cli.git import CommitFiles, changes_since, merge_base

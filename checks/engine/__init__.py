@@ -1,16 +1,13 @@
 """Read, look up, review, judge: the one path that the App and the command line both take."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from datetime import date
 
 from checks.config import Config
 from checks.engine.gathering import gather
 from checks.engine.judging import judge
-from checks.engine.linting import run_rules
 from checks.engine.reading import FindCiting, Revision, read_changes, read_files
 from checks.files import Change, Files
 from checks.model.report import Report
-from checks.rules.registry import Context
 from checks.services import Services
 
 
@@ -19,14 +16,6 @@ def check(
 ) -> Report:
     """Checks files as they stand. The `named` ones were asked for one by one."""
     return _report(read_files(files, paths, config, named), config, services, lambda: True)
-
-
-def is_silent(files: Files, path: str, config: Config, today: date, named: Collection[str] = ()) -> bool:
-    """Whether this is a document that `check` would only count: it cites nothing, and has no finding."""
-    return any(
-        not (document.citations or document.conventions or run_rules(Context(document, config, today)))
-        for document in (revision.head.document for revision in read_files(files, [path], config, named))
-    )
 
 
 def check_changes(

@@ -55,6 +55,7 @@ class Report:
     today: date
     fail_on: Severity | None
     silent_files: int = 0  # checked, but with nothing to report, and left out of `documents`
+    silent_citations: int = 0  # in those files; none of them was looked up
     added_ignores: Sequence[AddedIgnore] = ()
     skipped_offline: int = 0  # citations that need the network
     unattempted: int = 0  # citations that the run had no time for
@@ -79,7 +80,8 @@ class Report:
 
     @cached_property
     def statuses(self) -> Counter[Status]:
-        return Counter(result.status for _, result in self.results() if result.changed)
+        statuses = Counter(result.status for _, result in self.results() if result.changed)
+        return statuses + Counter({Status.UNVERIFIED: self.silent_citations})
 
     def results(self) -> Iterator[tuple[Document, CitationResult]]:
         for checked in self.documents:

@@ -121,6 +121,7 @@ def test_a_large_folder_loses_no_file_to_the_other_cores(project):
         "undefined-citation": "A fact[^gone].\n\n[^kept]: A note.\n\nAnother[^kept].\n",
         "chatbot-residue": "A fact【4†L12-L15】.\n",
         "missing-url": research(entry(url="")),
+        "": research(),
     }
     rules = [chance.choice([None] * 9 + list(faults)) for _ in range(400)]
     project.write({f"{n:03}.md": faults.get(rule, "Plain words.\n" * 500) for n, rule in enumerate(rules)})
@@ -130,3 +131,10 @@ def test_a_large_folder_loses_no_file_to_the_other_cores(project):
     output = json.loads(subprocess.run(command, cwd=project.root, capture_output=True).stdout)
     assert [finding["rule"] for finding in output["findings"]] == [rule for rule in rules if rule]
     assert output["summary"]["files"] == 400
+    assert len(output["citations"]) == rules.count("") + rules.count("missing-url")
+    together, alone = (
+        subprocess.run([*command[:-2], *more], cwd=project.root, capture_output=True).stdout
+        for more in ([], ["--page", "../page.html"])
+    )
+    assert b"in 400 files" in together
+    assert together == alone
