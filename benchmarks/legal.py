@@ -38,7 +38,8 @@ def measure() -> Iterator[Row]:
     yield from _beside_eyecite(texts, _listed_cases(paths))
 
     megabyte = "\n\n".join(texts[::5])[:1_000_000]
-    small, large = _best_of(lambda: _extract(megabyte)), _best_of(lambda: _extract(megabyte * 10))
+    gc.collect()  # eyecite's garbage is not ours to pay for
+    small, large = (_best_of(partial(_extract, text), runs=5) for text in (megabyte, megabyte * 10))
     yield slow_down("Extract legal citations from one 10 MB document", large, "1 MB", small, 12)
 
     with tempfile.TemporaryDirectory() as folder:

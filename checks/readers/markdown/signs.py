@@ -31,14 +31,14 @@ _BRACKET = re.compile(
 )
 _NUMBERED_DEFINITION = r"\n\[([1-9]\d{0,2})\]:"
 _HEADING = (
-    rf"\n(?![\n`]|    |.{{80}})[^\w\n]{{0,16}}+(?:h\d>|(?:details>\s?<)?summary>|_++)?"
+    rf"\n(?![\n`]|    |.{{70}})[^\w\n]{{0,16}}+(?:h\d>|(?:details>\s?<)?summary>|_++)?"
     rf"(?i:{SOURCES_HEADING})[^\w\n]{{0,16}}+(?:_|\n|[\w-]+[>)}}])"
 )
 _DOI_OR_ARXIV = r"\.(?:(?<=\b10\.)\d{4,9}/|(?<=[:/ ]\d{4}\.)\d{4}|(?<=arxiv\.)org/)"
 _QUOTE_LINES = r"\n {0,8}>.*(?>(?:\n.+)*)"
 _CREDIT = r"(?:[\n>] ?\\?(?:--? |[—–―~]|\W{0,2}[Ss]ource)|[.!?\"”*_] (?:[—–―]|--)|[\[(][Ss]ource).{0,200}?(?:\]|://)"
 _LINK_AFTER_QUOTE = (
-    r"""["”»][.,*_]{0,3}(?: \[[^\]]{1,200}+\]\S{0,2000}+(?<=[).,;\]])(?:\n|(?<=[.,;]))"""
+    r"""[.,*_]{0,3}(?: \[[^\]]{1,200}+\]\S{0,2000}+(?<=[).,;\]])(?:\n|(?<=[.,;]))"""
     r"""|\s{0,4}(?:\((?:[Ss]ource: )?\W{0,2}|(?:[—–―]|--? )[^\n"]{0,70}?)(?:\[|https?://))"""
 )
 _QUOTE_AFTER_LINK = (
@@ -63,7 +63,11 @@ def may_cite(text: str) -> bool:
 
 def _may_attribute(text: str) -> bool:
     """Whether a link stands where it could name the source of a quotation."""
-    if "<blockquote" in text or re.search(_QUOTE_AFTER_LINK, text) or re.search(_LINK_AFTER_QUOTE, text):
+    if (
+        "<blockquote" in text
+        or re.search(_QUOTE_AFTER_LINK, text)
+        or any(mark in text and re.search(mark + _LINK_AFTER_QUOTE, text) for mark in '"”»')
+    ):
         return True
     for quote in re.finditer(_QUOTE_LINES, text):
         start, end = quote.span()
