@@ -36,7 +36,10 @@ _HEADING = (
 )
 _DOI_OR_ARXIV = r"\.(?:(?<=\b10\.)\d{4,9}/|(?<=[:/ ]\d{4}\.)\d{4}|(?<=arxiv\.)org/)"
 _QUOTE_LINES = r"\n {0,8}>.*(?>(?:\n.+)*)"
-_CREDIT = r"(?:[\n>] ?\\?(?:--? |[—–―~]|\W{0,2}[Ss]ource)|[.!?\"”*_] (?:[—–―]|--)|[\[(][Ss]ource).{0,200}?(?:\]|://)"
+_CREDIT = (
+    r"(?!\n- )(?:[\n>] ?\\?(?:--? |[—–―~]|\W{0,2}[Ss]ource)|[.!?\"”*_] (?:[—–―]|--)|[\[(][Ss]ource)"
+    r".{0,200}?(?:\]|://)"
+)
 _LINK_AFTER_QUOTE = (
     r"""[.,*_]{0,3}(?: \[[^\]]{1,200}+\]\S{0,2000}+(?<=[).,;\]])(?:\n|(?<=[.,;]))"""
     r"""|\s{0,4}(?:\((?:[Ss]ource: )?\W{0,2}|(?:[—–―]|--? )[^\n"]{0,70}?)(?:\[|https?://))"""
@@ -45,6 +48,7 @@ _QUOTE_AFTER_LINK = (
     rf"\](?:[(\[]\S{{0,2000}}+(?<=[,:])|(?:[(\[]\S{{0,2000}}+)?\s(?:\w+\s)?{REPORTING_VERB}(?:\sthat)?[,:]?)"
     r"\s[*_]{0,2}[\"“«]"
 )
+_ENDS_IN_A_LINK = rf"[\])][*_]{{0,3}}(?:\s+(?:\w+\s+)?{REPORTING_VERB}(?:\s+that)?)?[*_]{{0,3}}:\Z"
 _LEAD_IN = rf"(?i)\b(?:{REPORTING_VERB}|from|per|according to|quot\w+)\b"
 
 
@@ -72,7 +76,7 @@ def _may_attribute(text: str) -> bool:
     for quote in re.finditer(_QUOTE_LINES, text):
         start, end = quote.span()
         before = text[max(0, start - 600) : start].rstrip().rpartition("\n\n")[2]
-        if before.endswith(":") and "]" in before and re.search(_LEAD_IN, before):
+        if "]" in before and re.search(_ENDS_IN_A_LINK, before) and re.search(_LEAD_IN, before):
             return True
         if re.compile(_CREDIT).search(text, max(start, end - 800), end + 300):
             return True
