@@ -129,7 +129,7 @@ def _check(folder: Path, runs: int = 3) -> float:
 def _markdownlint(folder: Path) -> float:
     settings = folder.with_name("links.markdownlint.json")
     settings.write_text(json.dumps({"default": False} | dict.fromkeys(_LINK_RULES, True)))
-    return seconds([peer("markdownlint-cli2"), "--config", settings, "**/*.md"], cwd=folder, runs=1)
+    return seconds([peer("markdownlint-cli2"), "--config", settings, "**/*.md"], cwd=folder)
 
 
 def _vale(folder: Path) -> float:
