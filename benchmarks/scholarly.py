@@ -51,4 +51,4 @@ def measure() -> Iterator[Row]:
         cold = seconds(command, folder, limited, runs=1, before=lambda: shutil.rmtree(folder / "cache"))
         name = "one request a DOI at the limit"
         yield slow_down("200 DOIs within Crossref's limits", cold, name, len(sample) * _RECORD_SECONDS, 0.5)
-        yield Row("The same, cached", duration(seconds(command, folder, limited)))
+        yield Row("The same DOIs, cached", duration(seconds(command, folder, limited)))
