@@ -23,6 +23,9 @@ class QuoteVerdict(StrEnum):
     NOT_FOUND = "not-found"
 
 
+REFUTING = (QuoteVerdict.ALTERED, QuoteVerdict.NOT_FOUND)
+
+
 class Difference(NamedTuple):
     """One run of differing words. Either side may be empty."""
 

@@ -5,10 +5,8 @@ from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
-from checks.model.evidence import Evidence, QuoteVerdict, Status
+from checks.model.evidence import REFUTING, Evidence, QuoteVerdict, Status
 from checks.model.spans import Field
-
-REFUTING = (QuoteVerdict.ALTERED, QuoteVerdict.NOT_FOUND)
 
 
 class Content(NamedTuple):

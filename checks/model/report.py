@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from checks.model.citations import Citation
 from checks.model.documents import Document
-from checks.model.evidence import Evidence, QuoteVerdict, Status
+from checks.model.evidence import REFUTING, Evidence, QuoteVerdict, Status
 from checks.model.findings import Finding, Severity
 from checks.model.review import Review, Usage
 
@@ -25,8 +25,7 @@ class CitationResult(NamedTuple):
         """Verified only if the source and every quotation were."""
         statuses = {evidence.status for evidence in self.evidence}
         matches = [match for evidence in self.evidence for match in evidence.quotes]
-        refuting = (QuoteVerdict.ALTERED, QuoteVerdict.NOT_FOUND)
-        if Status.REFUTED in statuses or any(match.verdict in refuting for match in matches):
+        if Status.REFUTED in statuses or any(match.verdict in REFUTING for match in matches):
             return Status.REFUTED
         exact = {match.quotation for match in matches if match.verdict is QuoteVerdict.VERIFIED}
         if Status.VERIFIED in statuses and exact.issuperset(self.citation.quotations):

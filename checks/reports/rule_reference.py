@@ -1,8 +1,8 @@
 """The manual's rule reference, from the rules' docstrings."""
 
-import re
 from posixpath import splitext
 
+from checks.reports.markdown import fenced
 from checks.rules import FAMILIES, rules_of
 from checks.rules.pages import Example, page_of
 
@@ -28,6 +28,5 @@ def render() -> str:
 
 
 def _example(example: Example) -> str:
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", example.text))])
     language = splitext(example.path)[1].removeprefix(".")
-    return f"{example.role} (`{example.path}`):\n\n{fence}{language}\n{example.text}{fence}"
+    return f"{example.role} (`{example.path}`):\n\n{fenced(example.text, language)}"

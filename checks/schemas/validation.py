@@ -14,9 +14,8 @@ from referencing import Registry
 
 from checks.schemas import load_schema
 from checks.text.dates import date_or_none
-from checks.text.wording import listed, nearest, shorten
+from checks.text.wording import CLOSE_ENOUGH_TO_FIX, listed, nearest, shorten
 
-_CLOSE_ENOUGH_TO_FIX = 0.84
 _TYPE_NAMES = {
     "array": "a list",
     "boolean": "true or false",
@@ -127,7 +126,7 @@ def _corrected(error: ValidationError) -> str | None:
             candidates.append(json.loads(re.sub(r"^0+(?=\d)", "", written.lower())))
         candidates.append(written)
         candidates.append(
-            nearest(written, (item for item in allowed if isinstance(item, str)), _CLOSE_ENOUGH_TO_FIX)
+            nearest(written, (item for item in allowed if isinstance(item, str)), CLOSE_ENOUGH_TO_FIX)
         )
         if schema.get("format") == "date" and (parsed := date_or_none(written)):
             candidates.append(parsed.isoformat())
@@ -153,7 +152,7 @@ def _meant(key: str, instance: dict[str, Any], schema: dict[str, Any]) -> str | 
 @cache
 def _nearest_absent(key: str, absent: tuple[str, ...]) -> str | None:
     slip = next((known for known in absent if _is_slip(key, known)), None)
-    return slip or nearest(key, absent, _CLOSE_ENOUGH_TO_FIX)
+    return slip or nearest(key, absent, CLOSE_ENOUGH_TO_FIX)
 
 
 def _is_slip(key: str, known: str) -> bool:

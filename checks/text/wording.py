@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 from checks.text.words import squashed
 
+CLOSE_ENOUGH_TO_FIX = 0.84  # the cutoff for `nearest` at which a word is surely a slip
+
 
 def squeeze(text: str) -> str:
     """One line, with single spaces."""

@@ -11,8 +11,8 @@ from checks.lookup.pages.obstacles import why_partial
 from checks.lookup.pages.wayback import nearest_capture
 from checks.lookup.session import Session
 from checks.model.citations import Citation
-from checks.model.evidence import QuoteMatch, QuoteVerdict, Status
-from checks.model.pages import REFUTING, Content, PageEvidence
+from checks.model.evidence import REFUTING, QuoteMatch, QuoteVerdict, Status
+from checks.model.pages import Content, PageEvidence
 from checks.model.spans import Field
 from checks.text.quotations import Source, match_quotation
 from checks.text.words import content_words, fold, stems, word_set

@@ -16,8 +16,8 @@ from checks.lookup.session import Session
 from checks.lookup.works import is_scholarly
 from checks.lookup.works.identifiers import is_registry_address
 from checks.model.citations import Citation, Link
-from checks.model.evidence import Difference, QuoteMatch, QuoteVerdict, Status
-from checks.model.pages import REFUTING, PageEvidence
+from checks.model.evidence import REFUTING, Difference, QuoteMatch, QuoteVerdict, Status
+from checks.model.pages import PageEvidence
 from checks.model.spans import Field
 
 if TYPE_CHECKING:

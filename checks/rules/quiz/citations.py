@@ -11,7 +11,7 @@ from checks.model.spans import Edit, Fix, Span
 from checks.rules.registry import Context, rule
 from checks.schemas import load_schema
 from checks.text.addresses import host_of, is_web_address, page_key
-from checks.text.wording import listed, nearest
+from checks.text.wording import CLOSE_ENOUGH_TO_FIX, listed, nearest
 
 _CITATION_SCHEMA = load_schema("quiz")["definitions"]["citations"]["items"]
 _SOURCE_TYPES: list[str] = _CITATION_SCHEMA["properties"]["source"]["properties"]["type"]["examples"]
@@ -97,7 +97,7 @@ def _tier_fix(citation: QuizCitation, tier: str, quiz: QuizDocument) -> Fix | No
     authority = citation.node.get("authority")
     parent, name = (authority, "tier") if authority else (citation.node, "authority")
     # A misspelt key is the schema rule's to mend.
-    if parent.members is None or nearest(name, parent.members, 0.84):
+    if parent.members is None or nearest(name, parent.members, CLOSE_ENOUGH_TO_FIX):
         return None
     member = f'"tier": {tier}' if authority else f'"authority": {{"tier": {tier}}}'
     return Fix(f"Use tier {tier}, as elsewhere in this file", (_first_member(parent, member, quiz.text),))
@@ -172,7 +172,7 @@ def unknown_source_type(citation: QuizCitation, context: Context) -> Iterator[Pr
     given = citation.source_type
     if given and given.value not in _SOURCE_TYPES:
         abbreviated = given.value.lower() in ("doc", "docs")
-        meant = "documentation" if abbreviated else nearest(given.value, _SOURCE_TYPES, 0.84)
+        meant = "documentation" if abbreviated else nearest(given.value, _SOURCE_TYPES, CLOSE_ENOUGH_TO_FIX)
         fix = Fix(f'Write "{meant}"', (given.rewritten(meant),)) if meant else None
         yield Problem(
             given.span,
