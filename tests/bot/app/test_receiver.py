@@ -123,8 +123,11 @@ def test_metrics_need_the_token_and_name_no_repository(app, repo):
 def test_logs_carry_the_delivery_and_neither_secrets_nor_text(app, github, repo):
     app.check_of(repo.open_pull({"notes.md": notes("The merger is confidential [9].")}))
     delivery = github.webhooks.log[-1].guid
-    assert {"delivery queued", "check completed"} <= {line["event"] for line in app.logged(delivery=delivery)}
-    assert len(app.logged()) == app.log_text.count("\n")
+    app.wait_for(lambda: app.logged("job done", repository=repo.full_name))
+    for event in ("delivery queued", "check completed"):
+        app.wait_for(lambda event=event: app.logged(event, delivery=delivery))
+    # Read once: the processes go on writing.
+    assert all(json.loads(line)["event"] for line in app.log_text.split("\n")[:-1])
     stored = b"".join(app.redis.get(key) or b"" for key in app.redis.keys("*:token")).decode()
     for secret in ("confidential", github.webhooks.secret, github.private_key.split("\n")[1], *github.tokens):
         assert secret not in app.log_text + stored
