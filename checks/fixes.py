@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from checks.model.spans import Edit, Fix, Lines, Span
 from checks.text.decoding import decode
 
+_MARKS = ((codecs.BOM_UTF8, "utf_8"), (codecs.BOM_UTF16_LE, "utf_16_le"), (codecs.BOM_UTF16_BE, "utf_16_be"))
+
 
 def compatible_edits(fixes: Iterable[Fix]) -> list[Edit]:
     """The edits of as many whole fixes as do not collide, in order. The rest wait for another pass."""
@@ -42,9 +44,8 @@ def edit_file(data: bytes, edits: Sequence[Edit]) -> bytes | None:
         return saved_lines.span(number).start + offset - lines.span(number).start
 
     moved = [Edit(Span(*map(as_saved, span)), text.replace("\n", line_end)) for span, text in edits]
-    mark, encoding = b"", "utf-8" if decoded.encoding == "ascii" else decoded.encoding
-    if data.startswith(codecs.BOM_UTF16_BE):  # Python's "utf-16" writes the machine's byte order
-        mark, encoding = codecs.BOM_UTF16_BE, "utf-16-be"
+    # Python's "utf_16" would write the machine's byte order, and not the file's.
+    mark, encoding = next((each for each in _MARKS if data.startswith(each[0])), (b"", decoded.encoding))
     try:
         if mark + decoded.saved.encode(encoding) != data:
             return None

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from checks.model.documents import Unreadable
 
 MAX_TEXT_BYTES = 25_000_000
-_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 
 
 class Decoded(NamedTuple):
@@ -25,11 +25,13 @@ class Decoded(NamedTuple):
 
 
 def decode(data: bytes) -> Decoded:
-    import chardet
+    from charset_normalizer import from_bytes
 
     if len(data) > MAX_TEXT_BYTES:
         raise Unreadable(f"This file is over the limit of {MAX_TEXT_BYTES // 10**6} MB. Split it.")
-    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=MAX_TEXT_BYTES)["encoding"]
-    if encoding is None:
+    # With no sample to score, the first encoding that fits is chosen. Scores misread real UTF-8 files.
+    match = from_bytes(data, cp_isolation=_ENCODINGS, steps=1, chunk_size=0, preemptive_behaviour=False)[0]
+    saved = str(match)
+    if saved.count("\0", 0, 8000) > 1:
         raise Unreadable("This file is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
-    return Decoded(data.decode(encoding, errors="replace"), encoding)
+    return Decoded(saved, match.encoding)
