@@ -13,7 +13,7 @@ from docx.document import Document as WordFile
 from docx.enum.text import WD_COLOR_INDEX
 from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.opc.part import XmlPart
-from docx.oxml import OxmlElement
+from docx.oxml import OxmlElement, parse_xml
 from docx.oxml.ns import qn
 
 from checks.model.findings import Severity
@@ -29,6 +29,11 @@ _ASIDES = {qn("w:footnote"): "footnote", qn("w:endnote"): "endnote", _TEXT_BOX: 
 _CALLS = {qn("w:footnoteReference"): qn("w:footnote"), qn("w:endnoteReference"): qn("w:endnote")}
 _START, _END, _REFERENCE = "w:commentRangeStart", "w:commentRangeEnd", "w:commentReference"
 _PAST_ANY_NOTE_ID = 1_000_000
+_WORD_2010 = "http://schemas.microsoft.com/office/word/2010/wordprocessingDrawing"
+_ALTERNATIVES = (
+    '<mc:AlternateContent xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006">'
+    f'<mc:Choice xmlns:wp14="{_WORD_2010}"/><mc:Fallback/></mc:AlternateContent>'
+)
 _NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -43,22 +48,21 @@ class Piece(NamedTuple):
 class Annotator:
     def __init__(self, word: WordFile) -> None:
         self._ids = count(max((comment.comment_id + 1 for comment in word.comments), default=0))
+        comments: Any = word.part.part_related_by(RELATIONSHIP_TYPE.COMMENTS)
+        self._comments = comments.element
         calls = reversed(list(word.element.iter(*_CALLS)))
         self._calls = {(_CALLS[call.tag], call.get(_ID)): call for call in calls}
-        comments: Any = word.part.part_related_by(RELATIONSHIP_TYPE.COMMENTS)
-        self._comments_part = comments
-        self._parts = {p.element: p for p in word.part.package.iter_parts() if isinstance(p, XmlPart)}
-        self._commented_notes: dict[Element, Element] = {}
         if self._calls:
-            self._number_past_the_notes()
+            self._number_past_the_notes(word)
 
-    def _number_past_the_notes(self) -> None:
-        """LibreOffice 7.4 mixes the ids of comments with those of notes, and shows the wrong notes."""
+    def _number_past_the_notes(self, word: WordFile) -> None:
+        """LibreOffice 7.4 sorts the ids of comments in with those of notes, and so shows the wrong notes."""
         self._ids = count(_PAST_ANY_NOTE_ID)
         numbers: dict[str, str] = defaultdict(lambda: str(next(self._ids)))
-        for root in self._parts:
-            for mark in root.iter(*map(qn, ("w:comment", _START, _END, _REFERENCE))):
-                mark.set(_ID, numbers[mark.get(_ID)])
+        for part in word.part.package.iter_parts():
+            if isinstance(part, XmlPart):
+                for mark in part.element.iter(*map(qn, ("w:comment", _START, _END, _REFERENCE))):
+                    mark.set(_ID, numbers[mark.get(_ID)])
 
     def annotate(self, pieces: Iterable[Piece], remarks: Sequence[Remark]) -> None:
         cuts = sorted({offset for remark in remarks for offset in remark.span})
@@ -76,35 +80,24 @@ class Annotator:
 
     def _comment_on(self, runs: Sequence[Element], lines: Sequence[Line]) -> None:
         story = _story_of(runs[0])
-        if not self._admits_comments(story):
+        if story.tag != _BODY:
             words = shorten("".join(run.text for run in runs), 300)
             lines = [Line(f"In this {_ASIDES[story.tag]}:", f"“{words}”"), *lines]
-        while not self._admits_comments(story):
-            mark = story if story.tag == _TEXT_BOX else self._calls[story.tag, story.get(_ID)]
-            runs = [next(mark.iterancestors(_RUN))]
+        while story.tag == _TEXT_BOX:  # Word allows no comment inside one
+            runs = [next(story.iterancestors(_RUN))]
             story = _story_of(runs[0])
-        # python-docx's own anchors name a style that the file may not have.
-        number = {_ID: str(self._add_comment(lines))}
-        runs[0].addprevious(OxmlElement(_START, number))
-        runs[-1].addnext(end := OxmlElement(_END, number))
-        end.addnext(reference := OxmlElement("w:r"))
-        reference.append(OxmlElement(_REFERENCE, number))
-
-    def _admits_comments(self, story: Element) -> bool:
-        """The body does, and one footnote and one endnote.
-
-        LibreOffice 7.4 garbles every note that is stored after one with a comment. Notes are found by
-        their ids, so the first to ask is stored last.
-        """
-        if story.tag in (_BODY, _TEXT_BOX):
-            return bool(story.tag == _BODY)
-        notes = story.getparent()
-        if notes not in self._commented_notes:
-            self._commented_notes[notes] = story
-            notes.append(story)
-            # It looks for a note's comments from the notes' own part, and refuses the file without them.
-            self._parts[notes].relate_to(self._comments_part, RELATIONSHIP_TYPE.COMMENTS)
-        return self._commented_notes[notes] is story
+        number = self._add_comment(lines)
+        start, end, reference = _anchors(number)
+        runs[0].addprevious(start)
+        runs[-1].addnext(end)
+        end.addnext(reference)
+        if story.tag != _BODY:
+            # LibreOffice 7.4 refuses a file with a comment in a note, so it gets one at the note's number.
+            *_, at_the_number = _anchors(number)
+            next(self._calls[story.tag, story.get(_ID)].iterancestors(_RUN)).addnext(at_the_number)
+            _show_only(at_the_number, in_word=False)
+            for anchor in (start, end, reference):
+                _show_only(anchor, in_word=True)
 
     def _add_comment(self, lines: Sequence[Line]) -> int:
         """python-docx's own method reads every earlier comment to number the next, which is quadratic."""
@@ -116,8 +109,24 @@ class Annotator:
             paragraph = OxmlElement("w:p")
             paragraph.extend([new_run(f"{lead} ", bold=True), new_run(text)])
             comment.append(paragraph)
-        self._comments_part.element.append(comment)
+        self._comments.append(comment)
         return number
+
+
+def _anchors(comment: int) -> tuple[Element, Element, Element]:
+    """python-docx's own name a style that the file may not have."""
+    start, end, reference = (OxmlElement(tag, {_ID: str(comment)}) for tag in (_START, _END, _REFERENCE))
+    (run := OxmlElement("w:r")).append(reference)
+    return start, end, run
+
+
+def _show_only(element: Element, *, in_word: bool) -> None:
+    """By the standard's alternate content: Word knows the required namespace, and LibreOffice does not."""
+    choice, fallback = alternatives = parse_xml(_ALTERNATIVES)
+    element.addprevious(alternatives)
+    (choice if in_word else fallback).append(element)
+    # The file may have a prefix of its own for it, which lxml then prefers.
+    choice.set("Requires", next(prefix for prefix, name in choice.nsmap.items() if name == _WORD_2010))
 
 
 def new_run(text: str, *, bold: bool = False) -> Element:

@@ -25,11 +25,8 @@ IN_A_LINK = "Cole v. Dunn, 3 F.7th 21 (3d Cir. 2024)"
 IN_AN_ENDNOTE = "Eads v. Fry, 5 F.8th 43 (4th Cir. 2024)"
 IN_A_LATER_NOTE = "Gray v. Hale, 8 F.9th 65 (5th Cir. 2024)"
 IN_A_BOX = "Ives v. Jay, 2 F.5th 87 (6th Cir. 2024)"
-ON_THEIR_WORDS = (SPLIT, IN_A_TABLE, IN_A_LINK, IN_A_NOTE, IN_AN_ENDNOTE)
-AT_THEIR_MARKS = {
-    IN_A_BOX: ("text box", "<pict>"),
-    IN_A_LATER_NOTE: ("footnote", "<footnoteReference4>"),
-}
+IN_THE_BODY = (SPLIT, IN_A_TABLE, IN_A_LINK)
+IN_NOTES = (IN_A_NOTE, IN_A_LATER_NOTE, IN_AN_ENDNOTE)
 FLAGGED = (SPLIT, IN_A_TABLE, IN_A_LINK, IN_A_BOX, IN_A_NOTE, IN_A_LATER_NOTE, IN_AN_ENDNOTE)
 SOUND = "See Ashcroft v. Iqbal, 556 U.S. 662 (2009)."
 STORIES = ("word/document.xml", "word/footnotes.xml", "word/endnotes.xml")
@@ -100,11 +97,14 @@ def copy_of(project, *paths, offline=True):
 
 
 def roots(data):
+    """As Word reads them: of alternatives, it takes the choice."""
     archive = ZipFile(BytesIO(data))
-    body, *notes = [etree.fromstring(archive.read(name)) for name in STORIES if name in archive.namelist()]
-    for part in notes:  # the order in which notes are stored means nothing
-        part[:] = sorted(part, key=lambda note: int(note.get(qn("w:id"))))
-    return [body, *notes]
+    stories = [etree.fromstring(archive.read(name)) for name in STORIES if name in archive.namelist()]
+    for story in stories:
+        assert all(choice.get("Requires") in choice.nsmap for choice in story.iter("{*}Choice"))
+        etree.strip_elements(story, "{*}Fallback")
+        etree.strip_tags(story, "{*}AlternateContent", "{*}Choice")
+    return stories
 
 
 def comments(data):
@@ -118,13 +118,17 @@ def comments(data):
             open_ids ^= {int(element.get(qn("w:id")))}
         elif name == "t":
             text = element.text
-        elif name in ("footnoteReference", "endnoteReference", "pict"):
-            text = f"<{name}{element.get(qn('w:id'), '')}>"
+        elif name == "pict":
+            text = "<box>"
             walk.skip_subtree()
         words |= {number: words.get(number, "") + (text or "") for number in open_ids}
     assert not open_ids
-    references = [int(one.get(qn("w:id"))) for one in stories.iter("{*}commentReference")]
-    assert sorted(references) == sorted(words)
+    for story in stories:
+        starts, references = (
+            sorted(one.get(qn("w:id")) for one in story.iter(qn(tag)))
+            for tag in ("w:commentRangeStart", "w:commentReference")
+        )
+        assert references == starts
     return {words[comment.comment_id]: comment.text for comment in docx.Document(BytesIO(data)).comments}
 
 
@@ -142,9 +146,8 @@ def characters(data):
 def test_comments_are_on_the_right_words_and_nothing_else_changes(project):
     copy = copy_of(project.write({"motion.docx": (original := filing())}), "motion.docx")
     said = comments(copy)
-    assert said.keys() == {SOUND, *ON_THEIR_WORDS, *(mark for _, mark in AT_THEIR_MARKS.values())}
-    for words, (aside, mark) in AT_THEIR_MARKS.items():
-        assert said[mark].startswith(f"In this {aside}: “{words}”\nError (")
+    assert said.keys() == {SOUND, *IN_THE_BODY, *IN_NOTES, "<box>"}
+    assert said["<box>"].startswith(f"In this text box: “{IN_A_BOX}”\nError (")
     assert said[SOUND] == "Lead with this."
     assert said[SPLIT].startswith("Error (invalid-legal-citation): ")
     formatted, highlighted = characters(copy)
@@ -152,6 +155,18 @@ def test_comments_are_on_the_right_words_and_nothing_else_changes(project):
     assert highlighted == "".join(FLAGGED)
     assert word_text(copy).text == word_text(original).text
     assert (project.root / "motion.docx").read_bytes() == original
+    # The standard allows notes no relationship to the comments.
+    assert not any(name.endswith("notes.xml.rels") for name in ZipFile(BytesIO(copy)).namelist())
+
+
+def test_a_file_may_have_its_own_prefix_for_the_namespace_that_alternatives_require(project):
+    theirs = b'xmlns:ns7="http://schemas.microsoft.com/office/word/2010/wordprocessingDrawing"'
+    with ZipFile(BytesIO(filing())) as original, ZipFile(project.root / "a.docx", "w") as changed:
+        for name in original.namelist():
+            changed.writestr(
+                name, original.read(name).replace(b"<w:footnotes ", b"<w:footnotes %s " % theirs)
+            )
+    assert comments(copy_of(project, "a.docx")).keys() >= set(IN_NOTES)
 
 
 @pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
@@ -185,10 +200,13 @@ def test_libreoffice_shows_the_same_text_with_the_comments_on_their_words(projec
     (before, _), (after, anchored) = opened("motion.fodt"), opened("copy.fodt")
     assert after == before
     anchored = {words.replace("Inc.", ""): text for words, text in anchored.items()}  # it shows deletions
-    assert anchored.keys() >= {SOUND, *ON_THEIR_WORDS}
-    # It keeps a note's text at the note's number, so a comment on the number spans that text.
-    assert [IN_A_LATER_NOTE in text for words, text in anchored.items() if IN_A_LATER_NOTE in words] == [True]
-    assert len(etree.parse(project.root / "copy.fodt").findall(".//{*}annotation")) == 1 + len(FLAGGED)
+    assert anchored.keys() >= {SOUND, *IN_THE_BODY}
+    shown = etree.parse(project.root / "copy.fodt")
+    assert len(shown.findall(".//{*}annotation")) == 1 + len(FLAGGED)
+    for words in IN_NOTES:
+        (note,) = [note for note in shown.iter("{*}note") if words in "".join(note.itertext())]
+        after_its_number = note.xpath("following::*[local-name()='annotation'][1]")[0]
+        assert f"“{words}”" in "".join(after_its_number.itertext())
 
 
 def test_a_highlight_takes_its_place_among_the_properties_and_a_formula_is_left_alone(project):
