@@ -68,5 +68,6 @@ class Evidence:
     link: str | None = None  # where a person can see it
     quotes: tuple[QuoteMatch, ...] = ()  # only those that the source's text could settle
     support: tuple[Support, ...] = ()
+    co_cited: tuple[Support, ...] = ()  # from every source of those claims that cite several
     recommendations: tuple[Recommendation, ...] = ()
     content_hash: str | None = None  # "sha256:…" of the source, where it was really read

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from typing import NamedTuple
 
 from checks.model.citations import Claim, Kind
 from checks.model.evidence import Evidence
@@ -11,59 +10,34 @@ from checks.model.findings import Problem, Severity
 from checks.model.quiz import QuizCitation, Slot
 from checks.model.spans import Span
 from checks.rules.registry import Context, rule
-from checks.text.numerals import NUMBER_WORDS
+from checks.text.figures import Figure, Sort, figures, topic_words
 from checks.text.wording import quoted
-from checks.text.words import STOP_WORDS, stems, word_set
 
-_QUANTITY = re.compile(
-    r"(?<![\w.,:/–-])(?P<figure>(?P<currency>[$€£]?)(?P<number>(?:\d{1,3}(?:,\d{3}){1,5}|\d{1,15})(?:\.\d{1,9})?)"
-    rf"|(?P<spelled>{'|'.join(NUMBER_WORDS)})\b)"
-    r"(?![.,:/–-]?\d)(?:[ \xa0-]?(?P<unit>%|per ?cent\b|[a-z]{1,30}\b)(?= ?(?P<next>[a-z]{0,30})))?",
-    re.I,
-)
-_BOUND = re.compile(r"(?:\b(?:over|under|\w+ than|at least|at most|within)\s|[<>≤≥]\s?)\Z", re.I)
-_ONE_OF_SEVERAL = re.compile(r"\b(?:and|or|between|from|not|\d\S{0,9} (?:\w+ )?to)\s\Z", re.I)
-_ROUGHLY = re.compile(
-    r"(?:\b(?:about|around|roughly|approximately|nearly|almost|some|estimated)\s|[~≈]\s?)\Z", re.I
-)
-_NOT_UNITS = STOP_WORDS | word_set("st nd rd th s when after before while per he she")
-_ASKING = {"what", "how", "many", "much", "long", "does", "do", "answer"}
 _MOST_NUMBERS = 20
 _SUBJECT_WORDS = 6
-_FEWEST_WORDS = 2
-# The share of a number's subject that the source's sentence must have. Less will do where the passages
-# offer only one figure of that kind, and never ours.
-_SAME_SUBJECT, _LIKE_SUBJECT = 0.6, 0.3
-_YEAR = "a year"
+_SAME_SUBJECT = 0.6  # the share of a number's nearest words that makes a sentence its counterpart
+_LIKE_SUBJECT = 0.3
+_NEAR_YEARS = 10  # a year further off dates another event
+_DAY = 86_400_000
+_CONVERSIONS = (
+    {
+        "ms": 1,
+        "millisecond": 1,
+        "s": 1000,
+        "second": 1000,
+        "min": 60_000,
+        "minute": 60_000,
+        "hour": _DAY // 24,
+    }
+    | {"day": _DAY, "week": 7 * _DAY, "month": 30 * _DAY, "year": 365 * _DAY},
+    {
+        name: 1000**power
+        for power, names in enumerate(("byte", "kb kib kilobyte", "mb mib megabyte", "gb gib gigabyte"))
+        for name in names.split()
+    },
+)
 
-
-class _Quantity(NamedTuple):
-    value: Decimal
-    unit: str  # "" for a bare number, such as a port or a version
-    next_word: str  # the unit proper, in "12 adult patients"
-    label: str  # the stem of the last word of substance before it
-    written: str
-    bound: str  # "within", "at least" and the like
-    stands_alone: bool  # not one end of a range, or one of a list
-    is_rough: bool
-    sentence: str
-    offset: int
-
-    def measures_as(self, other: "_Quantity") -> bool:
-        if self.unit == other.unit and self.unit not in ("", _YEAR):
-            return True
-        same_kind = self.unit == other.unit or self.unit == other.next_word != ""
-        return same_kind and self.label == other.label != ""
-
-    def excludes(self, other: "_Quantity") -> bool:
-        """Whether both cannot be right, if they differ. "Over 100" is true of what is over 120."""
-        understates = self.bound in ("over", "more than") and self.value < other.value
-        return other.stands_alone and self.bound == other.bound and not understates
-
-    def is_borne_out_by(self, equal: "_Quantity", shortfall: float) -> bool:
-        """`shortfall` is the share of the subject that its sentence has less than the closest one."""
-        same_thing = shortfall <= _LIKE_SUBJECT or self.next_word == equal.next_word != ""
-        return not shortfall or (self.unit == equal.unit and same_thing)
+Topics = dict[str, set[str]]  # each passage with its topic words
 
 
 @rule("number-mismatch", Severity.WARNING)
@@ -72,9 +46,10 @@ def number_mismatch(evidence: Evidence, context: Context) -> Iterator[Problem]:
 
     Why: A paraphrase needs no quotation marks, but it still has to get the figures right.
 
-    It is reported when a sentence of the source says much the same as yours, with another number of the
-    same kind, and no passage on that subject has your number. Rounded figures and ranges are left
-    alone, and "about" allows a quarter either way.
+    It is reported when a sentence of the source says much the same as yours, with another amount, date
+    or version, and no passage on that subject has yours. Rounded figures are left alone, as are times
+    and sizes in another unit, and "about" allows a quarter either way. If the sentence cites several
+    sources, one that has the number is enough.
 
     Bad (notes.md):
         Audit logs are retained for 90 days [1].
@@ -97,7 +72,15 @@ def number_mismatch(evidence: Evidence, context: Context) -> Iterator[Problem]:
     ):
         return
     for claim, passages in evidence.support:
-        for ours, theirs in _contradictions(claim, passages):
+        for ours, theirs in contradictions(claim, passages):
+            elsewhere = (
+                passage
+                for other in evidence.co_cited
+                if other.claim.span == claim.span
+                for passage in other.passages
+            )
+            if any(_agrees(ours, found) for passage in elsewhere for found in figures(passage)):
+                continue
             message = (
                 f"The source says {quoted(theirs.written)} where this says {quoted(ours.written)}: "
                 f"{quoted(theirs.sentence, 300)} Correct the number, or cite the source that has it."
@@ -106,75 +89,122 @@ def number_mismatch(evidence: Evidence, context: Context) -> Iterator[Problem]:
             yield Problem(span, message, link=evidence.link, key=f"{ours.written} for {theirs.written}")
 
 
-def _contradictions(claim: Claim, passages: Sequence[str]) -> Iterator[tuple[_Quantity, _Quantity]]:
-    if not re.search(r"\d", claim.text):
+def contradictions(claim: Claim, passages: Sequence[str]) -> Iterator[tuple[Figure, Figure]]:
+    in_quotations = {found.value for quotation in claim.quotations for found in figures(quotation.value)}
+    stated = [found for found in figures(claim.text) if found.value not in in_quotations][:_MOST_NUMBERS]
+    if not (in_digits := [found for found in stated if re.search(r"\d", found.written)]):
         return
-    quoted_values = {found.value for quotation in claim.quotations for found in _quantities(quotation.value)}
-    stated = [found for found in _quantities(claim.text) if found.value not in quoted_values]
-    values = {found.value for found in stated}
-    given = [found for passage in passages for found in _quantities(passage)]
-    figures = [found for found in stated if found.stands_alone and not found.written[0].isalpha()]
-    for ours in figures[:_MOST_NUMBERS]:
-        subject = _subject(ours)
-        shared = {passage: len(subject.intersection(_topic_words(passage))) for passage in passages}
-        best = max(shared.values(), default=0)
-        rivals = [found for found in given if ours.measures_as(found)]
-        agreeing = [found for found in given if _rounds_to(found, ours)]
-        unrivalled = not agreeing and len({found.value for found in rivals}) == 1
-        if best < max(_FEWEST_WORDS, len(subject) * (_LIKE_SUBJECT if unrivalled else _SAME_SUBJECT)):
-            continue
-        if not any(
-            ours.is_borne_out_by(found, (best - shared[found.sentence]) / len(subject)) for found in agreeing
-        ):
-            closest = (found for found in rivals if shared[found.sentence] == best and ours.excludes(found))
-            if theirs := next((found for found in closest if found.value not in values), None):
-                yield ours, theirs
+    given = [found for passage in passages for found in figures(passage)]
+    # A figure that the claim gives too is no rival: it has its own place there.
+    unclaimed = [
+        found for found in given if not any(_same_sort(one, found) and _agrees(one, found) for one in stated)
+    ]
+    topics = {passage: set(topic_words(passage)) for passage in passages}
+    for ours in in_digits:
+        rivals = [found for found in unclaimed if _excludes(ours, found)]
+        agreeing = [found for found in given if _agrees(ours, found)]
+        theirs = (
+            _closer_rival(ours, rivals, agreeing, topics) if agreeing else _counterpart(ours, rivals, topics)
+        )
+        if theirs:
+            yield ours, theirs
 
 
-def _subject(quantity: _Quantity) -> set[str]:
+def _counterpart(ours: Figure, rivals: Sequence[Figure], topics: Topics) -> Figure | None:
+    """No passage has our figure. The looser a rival's tie to it, the closer its sentence must be."""
+    subject, topic = _subject(ours), set(topic_words(ours.sentence))
+    best = max((len(topic & words) for words in topics.values()), default=0)
+
+    def fits(theirs: Figure) -> bool:
+        words = topics[theirs.sentence]
+        near, shared = len(subject & words), len(topic & words)
+        if ours.sort is Sort.YEAR:
+            if ours.partner == theirs.partner != "":
+                return True
+            if abs(int(ours.value) - int(theirs.value)) > _NEAR_YEARS:
+                return False
+        if _is_tied(ours, theirs):
+            return near >= 2 or shared >= 3 or shared == best == 2
+        # Nothing ties them, so theirs must be the only figure of its sort, in a sentence much like ours.
+        if (ours.nouns and theirs.nouns) or sum(rival.sentence == theirs.sentence for rival in rivals) > 1:
+            return False
+        if ours.sort is Sort.YEAR:
+            return near >= 2 and shared >= max(3, best - 1)
+        return shared == best and near >= max(2, len(subject) * _SAME_SUBJECT) and theirs.written[0].isdigit()
+
+    return max(filter(fits, rivals), key=lambda found: _likeness(ours, found), default=None)
+
+
+def _closer_rival(
+    ours: Figure, rivals: Sequence[Figure], agreeing: Sequence[Figure], topics: Topics
+) -> Figure | None:
+    """The passages have our figure, but perhaps for something else: "logs 30 days, backups 90 days"."""
+    subject = _subject(ours)
+    shared = {passage: len(subject & words) for passage, words in topics.items()}
+    best = max(shared.values())
+    if best < max(2, len(subject) * _SAME_SUBJECT):
+        return None
+    for found in agreeing:
+        shortfall = (best - shared[found.sentence]) / len(subject)
+        same_thing = shortfall <= _LIKE_SUBJECT or len(ours.nouns & found.nouns) > 1
+        same_sort = _same_sort(ours, found) or (ours.measure and found.measure and ours.value != found.value)
+        if not shortfall or (same_sort and same_thing):
+            return None
+    return next((found for found in rivals if shared[found.sentence] == best and _is_tied(ours, found)), None)
+
+
+def _same_sort(ours: Figure, theirs: Figure) -> bool:
+    return (ours.sort, ours.measure) == (theirs.sort, theirs.measure)
+
+
+def _is_tied(ours: Figure, theirs: Figure) -> bool:
+    """Whether the words beside two figures of one sort show that they count the same thing."""
+    if ours.measure or ours.nouns & theirs.nouns or ours.partner == theirs.partner != "":
+        return True
+    return ours.label == theirs.label != "" and not (ours.nouns and theirs.nouns)
+
+
+def _excludes(ours: Figure, theirs: Figure) -> bool:
+    """Whether both cannot be right, if they count the same thing. "Over 100" is true of what is over 120."""
+    if not (_same_sort(ours, theirs) and ours.stands_alone and theirs.stands_alone):
+        return False
+    if ours.sort is Sort.AMOUNT and (ours.partner or theirs.partner):
+        return ours.partner == theirs.partner
+    if ours.bound in ("over", "more than", "at least") and theirs.bound in ("", "over", "more than"):
+        return Decimal(ours.value) > Decimal(theirs.value) if ours.sort is Sort.AMOUNT else False
+    return ours.bound == theirs.bound or {ours.bound, theirs.bound} <= {"", "up to", "at most"}
+
+
+def _agrees(ours: Figure, theirs: Figure) -> bool:
+    """Whether our figure is theirs, perhaps with fewer digits: 4.96 as 5, 1,230 as 1,200, 3.9.2 as 3.9."""
+    if isinstance(ours.value, str) or isinstance(theirs.value, str):
+        shorter, longer = sorted((f"{ours.value}.", f"{theirs.value}."), key=len)
+        return longer.startswith(shorter)
+    if Sort.DAY in (ours.sort, theirs.sort) and not _same_sort(ours, theirs):
+        return False
+    for sizes in _CONVERSIONS:
+        if ours.measure != theirs.measure and ours.measure in sizes and theirs.measure in sizes:
+            converted = theirs.value * sizes[theirs.measure] / sizes[ours.measure]
+            return abs(converted - ours.value) <= ours.value / 10
+    slack = Decimal(0)
+    if ours.sort is Sort.AMOUNT and (ours.is_rough or theirs.is_rough):
+        slack = ours.value / 4
+    elif ours.sort is Sort.AMOUNT and (ours.measure or ours.nouns):
+        step = Decimal(1).scaleb(int(ours.value.normalize().as_tuple().exponent))
+        slack = min(step / 2, ours.value / 20)
+    return abs(theirs.value - ours.value) <= slack
+
+
+def _likeness(ours: Figure, theirs: Figure) -> tuple[int, int]:
+    return len(ours.nouns & theirs.nouns), len(_subject(ours) & _subject(theirs))
+
+
+def _subject(figure: Figure) -> set[str]:
     """The words nearest a number, which say what it counts."""
-    sentence, offset = quantity.sentence, quantity.offset
-    before, after = _topic_words(sentence[:offset]), _topic_words(sentence[offset:])
+    sentence, offset = figure.sentence, figure.offset
+    before, after = topic_words(sentence[:offset]), topic_words(sentence[offset:])
     following = after[: max(_SUBJECT_WORDS // 2, _SUBJECT_WORDS - len(before))]
     return {*before[len(following) - _SUBJECT_WORDS :], *following}
-
-
-def _quantities(text: str) -> Iterator[_Quantity]:
-    for found in _QUANTITY.finditer(text):
-        word, currency = (found["unit"] or "").lower(), found["currency"] or ""
-        if found["spelled"] and (word in NUMBER_WORDS or re.fullmatch(r"one|hundred|thousand|.illion", word)):
-            continue
-        number = found["number"] or NUMBER_WORDS.get(found["spelled"].lower(), "0")
-        is_year = re.fullmatch(r"(?:1[6-9]|20)\d\d", found["figure"]) and not word.endswith(("s", "%"))
-        has_unit = word not in _NOT_UNITS and not is_year and (not currency or word.endswith("illion"))
-        unit = re.sub(r"per ?cent", "%", word).removesuffix("s").replace("tre", "ter") if has_unit else ""
-        following = (found["next"] or "").lower()
-        before = text[max(0, found.start() - 40) : found.start()]
-        yield _Quantity(
-            value=Decimal(number.replace(",", "")),
-            unit=_YEAR if is_year else currency + unit,
-            next_word=following.removesuffix("s") if has_unit and following not in _NOT_UNITS else "",
-            label="".join(_topic_words(before)[-1:]),
-            written=found[0] if has_unit else found["figure"],
-            bound="".join(_BOUND.findall(before)).strip().lower(),
-            stands_alone=not _ONE_OF_SEVERAL.search(before),
-            is_rough=bool(_ROUGHLY.search(before)),
-            sentence=text,
-            offset=found.start(),
-        )
-
-
-def _rounds_to(precise: _Quantity, stated: _Quantity) -> bool:
-    """Whether the stated figure is the precise one, with fewer digits: 4.96 as 5, or 1,230 as 1,200."""
-    step = Decimal(1).scaleb(int(stated.value.normalize().as_tuple().exponent))
-    slack = 0 if stated.unit in ("", _YEAR) else min(step / 2, stated.value / 20)
-    if precise.is_rough or stated.is_rough:
-        slack = stated.value / 4
-    return abs(precise.value - stated.value) <= slack
-
-
-def _topic_words(text: str) -> list[str]:
-    return [stem.removesuffix("s") for stem in stems(text, ignoring=_ASKING) if not stem[0].isdigit()]
 
 
 def _place(written: str, sentence: Span, text: str) -> Span:

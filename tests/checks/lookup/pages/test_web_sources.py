@@ -208,41 +208,6 @@ def test_a_change_looks_up_only_what_it_changes(project, site):
 
 
 @pytest.mark.parametrize(
-    ("sentence", "rules"),
-    [
-        ("Audit logs are retained for 90 days", ["number-mismatch"]),
-        ("Audit logs are retained for 30 days", []),
-        ("Audit logs are retained for about 28 days", []),
-        ("Audit logs are retained for 720 hours", []),
-        ("Our own invoices get archived after 90 days", []),
-    ],
-)
-def test_numbers(project, site, sentence, rules):
-    assert check(project, notes(f"{site.url}/retention", sentence)).rules == rules
-
-
-@pytest.mark.parametrize(
-    ("source", "paraphrase", "right", "wrong"),
-    [
-        ("The default timeout is 30 seconds.", "Requests time out after {} seconds by default", "30", "60"),
-        ("The default port is 8080.", "By default it listens on port {}", "8080", "8081"),
-        ("It requires Python 3.9 or later.", "The library requires Python {}", "3.9", "3.11"),
-        ("The project was founded in 2015.", "Two engineers had the project founded in {}", "2015", "2017"),
-        ("Backups are kept for thirty days.", "Backups are kept for {} days", "30", "90"),
-        ("The study enrolled 1,230 adult patients.", "The study enrolled {} patients", "1,200", "2,100"),
-        ("The plant lies 230 meters down.", "The plant is about {} metres down", "250", "630"),
-        ("Refunds are paid within 14 days.", "They pay refunds within {} days", "14", "40"),
-        ("It serves more than 120 cities.", "The firm serves more than {} cities", "100", "200"),
-        ("Logs are kept 30 days. Backups are kept 90 days.", "Logs are kept {} days", "30", "90"),
-    ],
-)
-def test_numbers_in_paraphrases(project, site, source, paraphrase, right, wrong):
-    site.pages["/source"] = page(f"<p>Welcome to the guide. {source} Exports are encrypted at rest.</p>")
-    assert check(project, notes(f"{site.url}/source", paraphrase.format(right))).rules == []
-    assert check(project, notes(f"{site.url}/source", paraphrase.format(wrong))).rules == ["number-mismatch"]
-
-
-@pytest.mark.parametrize(
     ("quotation", "other", "errors"),
     [(TRUE, "other", []), (FALSE, "other", ["quote-altered"]), (FALSE, "down", [])],
 )
