@@ -5,6 +5,7 @@ from urllib.parse import quote
 from checks.environment import Environment
 from checks.model.findings import Finding
 from checks.model.report import Report
+from checks.reports.folding import most_telling_first
 from checks.reports.headline import headline, tally
 from checks.reports.markdown import summary
 
@@ -13,14 +14,8 @@ _MAX_SUMMARY_BYTES = 1_000_000
 
 
 def render(report: Report) -> str:
-    # GitHub shows only the first ten of each level, so those go to ten different faults where it can.
-    seen: dict[tuple[str, str], int] = {}
-
-    def turn(finding: Finding) -> tuple[int, int]:
-        seen[finding.path, finding.rule] = repeats = seen.get((finding.path, finding.rule), 0) + 1
-        return -finding.severity.weight, repeats
-
-    lines = [_annotation(finding) for finding in sorted(report.findings, key=turn)]
+    # GitHub shows only the first ten of each level.
+    lines = [_annotation(finding) for finding in most_telling_first(report.findings)]
     # Notes can quote a document, and the runner obeys `##[…]` anywhere in a line that is no command.
     verdict = _data(" ".join([f"{headline(report)}.", *tally(report)])).replace("##[", "## [")
     incomplete = report.unattempted and not report.passed

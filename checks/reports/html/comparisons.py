@@ -14,7 +14,7 @@ from checks.text.wording import shorten
 from checks.text.words import fold
 
 _LONGEST_SIDE, _CONTEXT = 2000, 36
-_TOKEN = re.compile(r"\s*(?:\w+(?:[-.,'’]\w+)*|\S)|\s+")  # a word or a sign, with the space before it
+_TOKEN = re.compile(r"\s*(?:\w+(?:[-.,'’]\w+)*|\.{3}|\S)|\s+")  # a word or a sign, with the space before it
 
 _VERDICTS = {
     QuoteVerdict.VERIFIED: ("verified", "The quotation is in the source"),

@@ -16,6 +16,7 @@ from checks.model.findings import Finding, Severity
 from checks.model.quiz import QuizCitation
 from checks.model.report import CheckedDocument, CitationResult, Report
 from checks.model.spans import Span
+from checks.reports.folding import most_telling_first
 from checks.reports.grouping import by_citation, gravest, recommendations_for
 from checks.text.addresses import is_web_address, page_key
 from checks.text.wording import shorten
@@ -101,7 +102,11 @@ class Entry:
             "Note": cited.note,
         }
         facts = [("Address", self.address)] if self.address else []
-        facts += [(name, shorten(field.value, 400)) for name, field in fields.items() if field]
+        facts += [
+            (name, shorten(field.value.removeprefix(f"{name}:"), 400))
+            for name, field in fields.items()
+            if field
+        ]
         return facts if self.freshness is None else [*facts, ("Freshness", f"{self.freshness} of 100")]
 
     @property
@@ -160,8 +165,10 @@ def sheets_of(report: Report, config: Config) -> list[Sheet]:
 
 
 def leading(entries: Sequence[Entry]) -> list[Entry]:
-    """Those with findings, the gravest first."""
-    return sorted((entry for entry in entries if entry.findings), key=lambda entry: entry.rank)
+    """Those with findings, in the order that they deserve attention."""
+    ranked = sorted((entry for entry in entries if entry.findings), key=lambda entry: entry.rank)
+    by_finding = {id(entry.findings[0]): entry for entry in ranked}
+    return [by_finding[id(finding)] for finding in most_telling_first(entry.findings[0] for entry in ranked)]
 
 
 def _entries(checked: CheckedDocument, sheet: str, report: Report, config: Config) -> Iterator[Entry]:

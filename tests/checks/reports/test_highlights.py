@@ -117,3 +117,24 @@ def test_every_citation_of_real_files_has_a_place_on_the_page(project, corpora):
     reachable = {link.attributes["href"] for link in page.css(".sheet a[href^='#entry']")}
     assert reachable == {f"#{detail.id}" for detail in page.css(".detail")}
     assert len(reachable) > 500
+
+
+def test_a_printed_filing_keeps_its_caption_and_sets_page_stamps_apart(project):
+    first, second = "The complaint pleads no facts that would show the defendant to", "be liable for it."
+    text = f"NOTICE OF MOTION\nExample Co.\nPlaintiff\n{first}\n\nPage 2 of 9\n\n{second} See\n{CASE}.\n"
+    page = page_of(project, {"a.txt": text})
+    assert [stamp.text().strip() for stamp in page.css(".stamp")] == ["Page 2 of 9"]
+    lines = page.css_first(".prose .lines").text().split("\n")
+    assert lines[:3] == ["NOTICE OF MOTION", "Example Co.", "Plaintiff"]
+    assert lines[3].split() == [*first.split(), "Page", "2", "of", "9"]
+    assert marked(page, ".mark") == [[CASE]]
+
+
+def test_what_needs_attention_is_named_and_repeats_come_last(project):
+    repeats = "".join(f"See Doe v. Roe, {volume} F.5th 34 (2d Cir. 2024).\n\n" for volume in range(1, 9))
+    page = page_of(project, {"a.md": f"{repeats}See Ames v. Bell, 9 F.3d 45 (2d Cir. 2045).\n"})
+    assert [title.text()[:11] for title in page.css(".resting .leads b")[:3]] == [
+        "Doe v. Roe,",
+        "Ames v. Bel",
+        "Doe v. Roe,",
+    ]

@@ -162,7 +162,7 @@ def test_it_works_by_keyboard(review, visit):
         def focused():
             return page.evaluate("document.activeElement.title || document.activeElement.name")
 
-        press(*["Tab"] * 7)  # three views, three files, and then the first citation
+        press(*["Tab"] * 8)  # three views, three files, the findings, and then the first citation
         assert "12(b)(6)" in focused()
         assert "12(b)(6)" in press("Enter")[0]
         assert press("Escape") == []
@@ -174,6 +174,14 @@ def test_it_works_by_keyboard(review, visit):
         assert shown(page, ".sheet > header h2") == ["research/audit-logs.md"]
         assert press("/", "j") == []
         assert (focused(), page.input_value("[name=search]")) == ("search", "j")
+
+
+def test_a_phone_steps_through_the_findings_by_touch(review, visit):
+    with visit(review, viewport=PHONE) as page:
+        page.get_by_role("link", name="4 findings").locator("visible=true").click()
+        assert "Iqbal" in shown(page, ".detail h2")[0]
+        page.get_by_role("button", name="Next finding").click()
+        assert "General Wire" in shown(page, ".detail h2")[0]
 
 
 def test_it_fits_a_phone_in_the_dark(review, visit):

@@ -50,7 +50,7 @@ function choose(detail, from) {
 
   const listed = document.body.dataset.view === "citations";
   if (!listed) showSheet(byId(detail.dataset.sheet));
-  const place = from?.closest("main") ? from : linkTo(detail, byId(listed ? "citations" : "documents"));
+  const place = from?.closest(".prose, tr") ? from : linkTo(detail, listed ? table : byId(detail.dataset.sheet).lastElementChild);
   opener = place?.matches("a") ? place : linkTo(detail, place?.closest("p, li, tr, section"));
   if (place) reveal(place);
   history.replaceState(null, "", `#${detail.id}`);
@@ -151,8 +151,7 @@ document.addEventListener("click", (event) => {
   const target = event.target.closest("a, button, [data-entry]");
   if (!target) return;
   if (target.matches("th button")) return sortRows(target.parentElement);
-  if (target.id === "close") return closePanel();
-  if (target.dataset.step) return step(Number(target.dataset.step), false);
+  if (target.dataset.key) return keys[target.dataset.key]();
   if (target.matches("a:not([href^='#'])")) return;
   if (!target.matches("a") && !getSelection().isCollapsed) return;
   event.preventDefault();
