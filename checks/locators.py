@@ -18,6 +18,8 @@ _ENDINGS = ("", ".md", ".html", "/index.md", ".mdx", "/index.html", "/README.md"
 
 
 def is_in_repository(citation: Citation, config: Config) -> bool:
+    if not config.source_map and citation.url and is_web_address(citation.url.value):
+        return False
     return any(
         mapped_path(url, config) is not None or relative_path(url) for url in local_addresses(citation)
     )

@@ -38,5 +38,6 @@ class Services(NamedTuple):
     fresh: bool = False  # ask the sources again, whatever the cache holds
     private_repository: bool = False
     public_pull_request: bool = False  # anyone can write these, so no private network is ever reached
+    shows_passages: bool = True  # the output sets each claim beside the source's nearest words
     budget_scope: str | None = None  # names the pull request, whose runs share one model budget
     progress: Callable[[int, int], None] | None = None  # citations done, of how many

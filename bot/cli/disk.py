@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import accumulate
 from pathlib import Path
 
 from checks.files import MAX_READ_BYTES
@@ -40,6 +41,10 @@ class DiskFiles:
         if not names and not (self._in_repository and folder == self.root):
             names = list(_walk(folder))
         return [prefix + name for name in names if not os.path.islink(f"{folder}/{name}")]  # noqa: PTH114
+
+    def hold_more_than(self, size: int, paths: Iterable[str]) -> bool:
+        files = (self.root / path for path in paths)
+        return any(total > size for total in accumulate(f.stat().st_size for f in files if f.is_file()))
 
     def permits(self, path: str) -> bool:
         return self.only is None or path in self.only

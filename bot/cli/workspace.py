@@ -1,7 +1,7 @@
 """What every command that reads documents starts from: the files, the settings and the services."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -12,7 +12,6 @@ import click
 from bot.cli import Failure
 from bot.cli.disk import DiskFiles
 from bot.cli.progress import progress_bar
-from bot.cli.scouts import Examine, Silence, scouted
 from checks import engine
 from checks.config import SETTINGS_PATH, Config
 from checks.environment import Environment
@@ -27,6 +26,8 @@ from checks.text.decoding import decode
 
 CommandT = TypeVar("CommandT", bound=Callable[..., Any])
 Shown = Literal["documents", "citations", "findings"]
+
+_BYTES_FOR_ONE_CORE = 400_000
 
 
 def workspace_options(command: CommandT) -> CommandT:
@@ -96,7 +97,7 @@ class Workspace:
     def check(self, *, author_may_ignore: bool = True, shows: Shown = "documents") -> Report:
         """What the output `shows` is sure to be in the report. The rest may only be counted."""
         with progress_bar() as progress:
-            services = self.services._replace(progress=progress)
+            services = self.services._replace(progress=progress, shows_passages=shows == "documents")
             if self._base:
                 report = self._check_changes(self._base, services, author_may_ignore)
             else:
@@ -107,31 +108,14 @@ class Workspace:
         files = self.files
         found = (path for folder in self._folders for path in files.under(folder))
         files.chosen = {*self.named, *(path for path in found if reader_for(path) and files.permits(path))}
-        paths: Iterable[str] = sorted(files.chosen)
-        silences: list[Silence] = []
-        if shows != "documents":
-            paths = scouted(list(paths), self._examiner(shows), silences)
-        report = engine.check(files, paths, self.config, services, self._insisted)
-        return replace(
-            report,
-            silent_files=len(silences),
-            silent_citations=sum(silence.citations for silence in silences),
-            skipped_offline=report.skipped_offline + sum(silence.skipped_offline for silence in silences),
+        paths = sorted(files.chosen)
+        if shows == "documents" or len(paths) < 2 or not files.hold_more_than(_BYTES_FOR_ONE_CORE, paths):
+            return engine.check(files, paths, self.config, services, self._insisted)
+        from bot.cli.batches import check_in_batches
+
+        return check_in_batches(
+            files, paths, self.config, services, self._insisted, lists_citations=shows == "citations"
         )
-
-    def _examiner(self, shows: Shown) -> Examine:
-        offline = self.services._replace(environment=self.environment.overridden(CITEWARDEN_OFFLINE="1"))
-        may_cite = self.environment.offline and shows == "findings"
-
-        def examine(path: str) -> Silence | None:
-            report = engine.check(self.files, [path], self.config, offline, self._insisted)
-            for document, results, findings, _ in report.documents:
-                cites = results or document.conventions
-                if not (findings or any(result.evidence for result in results) or (cites and not may_cite)):
-                    return Silence(len(results), report.skipped_offline)
-            return None
-
-        return examine
 
     def _check_changes(self, base: str, services: Services, author_may_ignore: bool) -> Report:
         from bot.cli.git import CommitFiles, changes_since, merge_base
@@ -179,14 +163,15 @@ class Workspace:
         )
         if data is None:
             return Config()
-        from checks.readers.settings import BadSettings, load_settings
+        from checks.readers.settings import BadSettings, load_base_settings, load_settings
 
+        if self._base and not config_file:
+            config, notes = load_base_settings(data)
+            self._notes += notes
+            return config
         try:
             return load_settings(data)
         except BadSettings as error:
-            if self._base and not config_file:
-                self._notes.append(f"The base's {SETTINGS_PATH} is broken, so the defaults apply ({error})")
-                return Config()
             raise Failure(f"{config_file or self.display(SETTINGS_PATH)}, {error}") from None
 
 

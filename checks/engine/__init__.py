@@ -1,9 +1,10 @@
 """Read, look up, review, judge: the one path that the App and the command line both take."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from checks.config import Config
-from checks.engine.gathering import gather
+from checks.engine.gathering import gather, needs_aid
 from checks.engine.judging import judge
 from checks.engine.reading import FindCiting, Revision, read_changes, read_files
 from checks.files import Change, Files
@@ -16,6 +17,27 @@ def check(
 ) -> Report:
     """Checks files as they stand. The `named` ones were asked for one by one."""
     return _report(read_files(files, paths, config, named), config, services, lambda: True)
+
+
+def check_unaided(
+    files: Files, paths: Sequence[str], config: Config, services: Services, named: Collection[str] = ()
+) -> tuple[Report, list[str]]:
+    """Checks the files that need no look-up and no model, and returns the paths that it leaves."""
+    left: list[str] = []
+
+    def unaided() -> Iterator[Revision]:
+        for index, path in enumerate(paths):
+            if 2 * len(left) > index + 2:  # most would be read twice
+                left.extend(paths[index:])
+                return
+            for revision in read_files(files, [path], config, named):
+                if needs_aid(revision.head, config, services.environment):
+                    left.append(path)
+                else:
+                    yield revision
+
+    without_review = replace(config, review=False)
+    return _report(unaided(), without_review, services, lambda: True), left
 
 
 def check_changes(

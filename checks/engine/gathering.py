@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from checks.config import Config
 from checks.engine.differences import difference
 from checks.engine.reading import Revision, Version
+from checks.environment import Environment
 from checks.model.citations import Citation
 from checks.model.evidence import Evidence
 from checks.model.report import CitationResult
@@ -56,9 +57,21 @@ def gather(revisions: Iterable[Revision], config: Config, services: Services) ->
     gathered = Gathered([plan.revision for plan in plans], citations, {}, {}, skipped)
     if any(plan.head for plan in plans):
         gathered = _look_up(plans, gathered, config, services)
-    if environment.model and config.review and not environment.offline:
+    if _reviews(config, environment):
         gathered = gathered._replace(reviewed=_review(gathered, config, services))
     return gathered
+
+
+def needs_aid(version: Version, config: Config, environment: Environment) -> bool:
+    """Whether a source or a model would be asked about a document."""
+    document = version.document
+    if _reviews(config, environment) and (document.citations or document.conventions):
+        return True
+    return bool(_requests(version, document.citations, config, environment.offline))
+
+
+def _reviews(config: Config, environment: Environment) -> bool:
+    return bool(environment.model and config.review and not environment.offline)
 
 
 def _requests(

@@ -40,8 +40,8 @@ class Silencer:
     ) -> list[Finding]:
         """The merge base's findings, less those that an ignore comment hid there and no longer covers."""
         hidden = _Scopes(before.ignores)
-        covered = {f.fingerprint for f in findings if self._trusted.cover(f) or self._untrusted.cover(f)}
-        return [finding for finding in earlier if finding.fingerprint in covered or not hidden.cover(finding)]
+        covered = {f.identity for f in findings if self._trusted.cover(f) or self._untrusted.cover(f)}
+        return [finding for finding in earlier if finding.identity in covered or not hidden.cover(finding)]
 
 
 class _Scopes:

@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
-from hashlib import blake2b
 
 from checks.model.citations import Citation
 from checks.model.documents import Document
@@ -45,7 +44,6 @@ def _finding(
     key = problem.key
     if key is None:
         key = "" if own and problem.span == own.span else squeeze(problem.span.of(document.text))
-    identity = "\0".join((rule, own.source_key if own else "", key))
     return Finding(
         rule=rule,
         severity=severity,
@@ -53,7 +51,7 @@ def _finding(
         span=problem.span,
         location=document.lines.locate(problem.span),
         message=problem.message,
-        fingerprint=blake2b(identity.encode(errors="replace"), digest_size=10).hexdigest(),
+        identity="\0".join((rule, own.source_key if own else "", key)),
         fix=problem.fix if document.editable else None,
         link=problem.link,
         place=document.place_of(problem.span),

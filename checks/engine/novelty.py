@@ -28,8 +28,8 @@ def already_there(
                 del new[index], old[candidates.pop()]
 
     # Untouched lines go first, so that of several equal findings the added one is reported.
-    pair_by(lambda finding, within: (finding.fingerprint, finding.severity, _line(finding, within)))
-    pair_by(lambda finding, _: (finding.fingerprint, finding.severity))
+    pair_by(lambda finding, within: (finding.identity, finding.severity, _line(finding, within)))
+    pair_by(lambda finding, _: (finding.identity, finding.severity))
     edited = _lightly_edited(new, document, list(old.values()), before)
     return set(range(len(head))) - (new.keys() - edited)
 

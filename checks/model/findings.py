@@ -39,9 +39,16 @@ class Finding(NamedTuple):
     span: Span
     location: Location
     message: str
-    fingerprint: str  # free of the path, line numbers and a model's wording; not always unique
+    identity: str  # free of the path, line numbers and a model's wording; not always unique
     fix: Fix | None = None
     link: str | None = None
     place: str | None = None  # stands in for the line in Word and PDF files
     citation: Citation | None = None
     looked_up: bool = False  # it rests on a source or a model, not on the document alone
+
+    @property
+    def fingerprint(self) -> str:
+        """The identity, short and without the document's words, for keeping and publishing."""
+        from hashlib import blake2b
+
+        return blake2b(self.identity.encode(errors="replace"), digest_size=10).hexdigest()

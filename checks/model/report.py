@@ -53,8 +53,7 @@ class Report:
     documents: Sequence[CheckedDocument]
     today: date
     fail_on: Severity | None
-    silent_files: int = 0  # checked, but with nothing to report, and left out of `documents`
-    silent_citations: int = 0  # in those files; none of them was looked up
+    unlisted_citations: int = 0  # left out of `documents`, for speed; none of them was looked up
     added_ignores: Sequence[AddedIgnore] = ()
     skipped_offline: int = 0  # citations that need the network
     unattempted: int = 0  # citations that the run had no time for
@@ -63,7 +62,7 @@ class Report:
 
     @property
     def file_count(self) -> int:
-        return len(self.documents) + self.silent_files
+        return len(self.documents)
 
     @cached_property
     def findings(self) -> list[Finding]:
@@ -80,7 +79,7 @@ class Report:
     @cached_property
     def statuses(self) -> Counter[Status]:
         statuses = Counter(result.status for _, result in self.results() if result.changed)
-        return statuses + Counter({Status.UNVERIFIED: self.silent_citations})
+        return statuses + Counter({Status.UNVERIFIED: self.unlisted_citations})
 
     def results(self) -> Iterator[tuple[Document, CitationResult]]:
         for checked in self.documents:

@@ -24,6 +24,7 @@ _RESIDUE = (
     r"|\\?\[cite(?:\\?_start|\\?_end|: ?\d+(?:[-,] ?\d+)*)\\?\]"
     r"|(?<=\[)oai_citation:\d+[‡|]"
 )
+_OPENS_RESIDUE = r"(?=[\ue200\\【&\u200b:\[cfo])"  # spares `re` every choice at every character
 _ADDRESS = r"""https?:(?:\\?/){2}(?>(?:[^\s<>"`|\[\]{}\\“”’«»—…，。；、（）【】\ue200]++|\\\W|\\_)+)"""
 _TRACKER = r"(?:utm\\?_[a-z]+|fbclid|gclid|msclkid|mc_[ce]id)=[^&#]*"
 _CHATBOT = r"(?i)source=(?:chatgpt|openai|perplexity|copilot|claude|gemini|grok)"
@@ -108,9 +109,8 @@ def chatbot_residue(document: Document, context: Context) -> Iterator[Problem]:
     text = document.text
     if isinstance(document, UnreadableDocument) or not any(sign in text for sign in _RESIDUE_SIGNS):
         return
-    if not re.search(_RESIDUE, text):
-        return
-    for found in re.finditer(rf"(?:{_RESIDUE})(?: ?(?:{_RESIDUE}))*", document.layout.prose):
+    tokens = re.compile(rf"{_OPENS_RESIDUE}(?:{_RESIDUE})(?: ?(?:{_RESIDUE}))*")
+    for found in tokens.finditer(document.layout.prose) if tokens.search(text) else ():
         start, end = found.span()
         # A token for a company or a place stands in for its name, which the sentence needs.
         kept = " ".join(re.findall(r'entity(?:\ue202|\\u[eE]202)\[\\?"\w+\\?", ?\\?"([^"\\]+)', found[0]))

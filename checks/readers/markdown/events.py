@@ -46,16 +46,13 @@ def link_definitions(markdown: str) -> dict[str, Span]:
 
 def _in_characters(text: str, placed: Iterable[tuple[Any, Any]]) -> Iterator[tuple[Any, int, int]]:
     """pyromark counts bytes of UTF-8, so each offset is too high by the continuation bytes before it."""
-    if text.isascii():
-        return ((what, where["start"], where["end"]) for what, where in placed)
-    extra = array(
-        "I", map(re.Match.start, re.finditer(b"\x80", text.encode().translate(_CONTINUATIONS_ALIKE)))
-    )
-    return (
-        (
-            what,
-            (start := where["start"]) - bisect_left(extra, start),
-            (end := where["end"]) - bisect_left(extra, end),
-        )
-        for what, where in placed
-    )
+    marked = text.encode().translate(_CONTINUATIONS_ALIKE)
+    extra = array("I", map(re.Match.start, re.finditer(b"\x80", marked)))
+    extra.append(len(marked))
+    low = high = shift = -1  # a stretch that has no such byte, where the next event is likely to be too
+    for what, where in placed:
+        start, end = where["start"], where["end"]
+        if not low < start <= high:
+            shift = bisect_left(extra, start)
+            low, high = extra[shift - 1] if shift else -1, extra[shift]
+        yield what, start - shift, end - (shift if end <= high else bisect_left(extra, end, shift))

@@ -138,3 +138,23 @@ def test_a_large_folder_loses_no_file_to_the_other_cores(project):
     )
     assert b"in 400 files" in together
     assert together == alone
+
+
+def test_a_large_folder_has_its_quotations_checked_wherever_they_fall(project):
+    chance = random.Random(5)
+    days = [chance.choice([None, None, 30, 90]) for _ in range(200)]
+    project.write(
+        {
+            ".citewarden.toml": '[sources.map]\n"https://docs.example.com/" = "docs/"\n',
+            "docs/retention.md": "Logs are kept for 30 days.\n" + "Plain words.\n" * 40_000,
+        }
+    )
+    for number, count in enumerate(days):
+        text = f'The guide says "Logs are kept for {count} days" [1].'
+        unmapped = research(entry(url="https://other.example/"))
+        project.write({f"{number:03}.md": research(text=text) if count else unmapped})
+    command = [CITEWARDEN, "check", "--offline", "--today", TODAY, "--format", "json"]
+    output = json.loads(subprocess.run(command, cwd=project.root, capture_output=True).stdout)
+    statuses = {None: "unverified", 30: "verified", 90: "refuted"}
+    assert [citation["status"] for citation in output["citations"]] == [statuses[count] for count in days]
+    assert output == json.loads(project.run(*command[1:], "--page", "../page.html").stdout)
