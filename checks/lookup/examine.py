@@ -2,7 +2,7 @@
 
 import re
 
-from checks.model.citations import Citation
+from checks.model.citations import Citation, Claim, Kind
 from checks.model.evidence import QuoteMatch, Support
 from checks.text.quotations import Source, match_quotation
 
@@ -10,17 +10,27 @@ _CLEANED_UP = re.compile(r"cleaned up|citations? (?:[a-z ,]{1,50} )?omitted|cita
 
 
 def examine(
-    citation: Citation, source: Source, *, ocr: bool = False
+    citation: Citation, source: Source, *, ocr: bool = False, all_passages: bool = True
 ) -> tuple[tuple[QuoteMatch, ...], tuple[Support, ...]]:
-    """A verdict on each quotation, and the passages that bear on each claim."""
+    """A verdict on each quotation, and the passages that bear on each claim.
+
+    Without `all_passages`, only a claim with a number to compare gets its passages.
+    """
     matches = tuple(
         match_quotation(quotation, source, ocr=ocr, cleaned_up=ocr or _is_cleaned_up(citation, claim.text))
         for claim in citation.claims
         for quotation in claim.quotations
     )
     return matches, tuple(
-        Support(claim, source.passages.best(claim.text, rivals=claim.rivals)) for claim in citation.claims
+        Support(claim, source.passages.best(claim.text, rivals=claim.rivals))
+        for claim in citation.claims
+        if all_passages or (citation.kind is Kind.SOURCE and _has_own_number(claim))
     )
+
+
+def _has_own_number(claim: Claim) -> bool:
+    quoted = {digits for quotation in claim.quotations for digits in re.findall(r"\d+", quotation.value)}
+    return not quoted.issuperset(re.findall(r"\d+", claim.text))
 
 
 def _is_cleaned_up(citation: Citation, sentence: str) -> bool:

@@ -1,14 +1,14 @@
 """What the look-ups of one run share: the client, the cache and the clock."""
 
 import asyncio
-import json
 import time
 from collections.abc import Awaitable, Callable, Hashable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from checks.config import Config
 from checks.files import Files
+from checks.lookup.cache import keep, recall
 from checks.services import Services, Store
 
 if TYPE_CHECKING:
@@ -27,6 +27,11 @@ class OutOfTime(Exception):
     """The run has no time left to attempt this look-up."""
 
 
+class Answer(NamedTuple, Generic[T]):
+    value: T
+    outage: Unreachable | None = None  # why an earlier value had to do
+
+
 class Session:
     def __init__(self, config: Config, services: Services, commits: Sequence[Files] = ()) -> None:
         self.config = config
@@ -35,8 +40,10 @@ class Session:
         self.environment = services.environment
         self.deadline = time.monotonic() + self.environment.parsed("CITEWARDEN_LOOKUP_SECONDS", float, 300.0)
         self.today = self.environment.today
+        # Choosing passages is most of the work of reading a source, and few outputs use them.
+        self.wants_passages = services.shows_passages or bool(self.environment.model and config.review)
         self._breathing = asyncio.Lock()
-        self._next_breath = 0.0
+        self._next_breath = time.monotonic() + _BREATH_SECONDS
         self.notes: dict[str, None] = {}
         self.open_batches: dict[str, Any] = {}  # those of `batching` that can take more keys
         self._tasks: dict[Hashable, asyncio.Future[Any]] = {}
@@ -49,6 +56,7 @@ class Session:
     def http(self) -> "Http":
         from checks.lookup.http.client import Http
 
+        self._next_breath = 0  # so that the first requests go out while later look-ups are still starting
         return Http(self)
 
     @property
@@ -63,8 +71,9 @@ class Session:
         """Await this before a stretch of computing, so that open requests and the deadline are served."""
         if time.monotonic() > self._next_breath:
             async with self._breathing:
-                await asyncio.sleep(0)
-                self._next_breath = time.monotonic() + _BREATH_SECONDS
+                if time.monotonic() > self._next_breath:
+                    await asyncio.sleep(0)
+                    self._next_breath = time.monotonic() + _BREATH_SECONDS
 
     async def once(self, key: Hashable, compute: Callable[[], Awaitable[T]]) -> T:
         """Computes a value once a run, however many citations ask for it."""
@@ -82,26 +91,41 @@ class Session:
         *,
         public: bool = False,
     ) -> T:
-        """Like `once`, and keeps the value, which must be plain JSON, for later runs.
+        """Like `once`, and keeps the value, which must be plain JSON, for later runs."""
+        return (await self.consult(key, compute, seconds, public=public)).value
+
+    async def consult(
+        self,
+        key: str,
+        compute: Callable[[], Awaitable[T]],
+        seconds: float | Callable[[T], float],
+        *,
+        public: bool | Callable[[T], bool] = False,
+        in_reserve: float = 0,
+    ) -> Answer[T]:
+        """A value is trusted for `seconds`, and kept `in_reserve` for longer, against an outage.
 
         Failures are not kept. If a fresh look-up fails, what was known before still stands.
         """
 
-        async def through_cache() -> T:
-            value: T
-            kept = self.store.get(key, public=public)
-            if kept is None or self.services.fresh:
-                try:
-                    value = await compute()
-                except Unreachable:
-                    if kept is None:
-                        raise
-                else:
-                    lifetime = seconds(value) if callable(seconds) else seconds
-                    self.store.put(key, json.dumps(value).encode(), lifetime, public=public)
-                    return value
-            value = json.loads(kept)
-            return value
+        def trusted(value: T) -> float:
+            return seconds(value) if callable(seconds) else seconds
+
+        async def through_cache() -> Answer[T]:
+            shelves = (True, False) if callable(public) else (public,)
+            copies = filter(None, (recall(self.store, key, public=shelf) for shelf in shelves))
+            kept = max(copies, key=lambda copy: copy.since, default=None)
+            if kept and not self.services.fresh and kept.age < trusted(kept.value):
+                return Answer(kept.value)
+            try:
+                value = await compute()
+            except Unreachable as cause:
+                if not kept:
+                    raise
+                return Answer(kept.value, cause)
+            shared = public(value) if callable(public) else public
+            keep(self.store, key, value, max(trusted(value), in_reserve), public=shared)
+            return Answer(value)
 
         return await self.once(key, through_cache)
 

@@ -21,15 +21,14 @@ _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth el
 _SPELLED = NUMBER_WORDS | {word: str(place) for place, word in enumerate(_ORDINALS, 1)} | {"one": "1"}
 _NUMBER = r"(?:\d{1,3}(?:,\d{3}){1,5}|\d{1,15})(?:\.\d{1,9})?"
 _DAY, _TH, _YEAR = r"[0-3]?\d", r"(?:st|nd|rd|th)\b", r"(?:1[0-9]|20)\d\d"
-_FIGURE = re.compile(
-    rf"(?<![\w.,:/])(?<!\d[–-])(?:(?P<iso>{_YEAR})-(?P<iso_month>0[1-9]|1[0-2])-(?P<iso_day>\d\d)"
+_FIGURE = (  # compiled on first use
+    rf"(?i)(?<![\w.,:/])(?<!\d[–-])(?:(?P<iso>{_YEAR})-(?P<iso_month>0[1-9]|1[0-2])-(?P<iso_day>\d\d)"
     rf"|(?:(?P<day_first>{_DAY})(?:{_TH})? (?:of )?(?P<month_last>{_MONTH})(?!\.? {_DAY}\b)"
     rf"|(?P<month>{_MONTH})\.? (?P<day>{_DAY})(?:{_TH})?)(?:\.?,? (?P<year>{_YEAR}))?"
     rf"|v?(?P<version>\d{{1,4}}(?:\.\d{{1,5}}){{2,3}}|(?<=v){_NUMBER})"
     rf"|(?:(?P<currency>[$€£¥]?)(?P<number>{_NUMBER})(?:[–-](?P<upper>{_NUMBER}))?(?P<th>{_TH})?"
     rf"|(?P<spelled>{'|'.join(_SPELLED)})(?:-(?P<ones>{'|'.join(_SPELLED)}))?\b)"
-    rf"(?: ?(?P<scale>{'|'.join(_SCALES)})\b)?)(?![.,:/–-]?\d|[a-z]{5})",
-    re.I,
+    rf"(?: ?(?P<scale>{'|'.join(_SCALES)})\b)?)(?![.,:/–-]?\d|[a-z]{5})"
 )
 _NOUNS = re.compile(r"[ -]?((?P<first>%|per ?cent\b|°?[a-z]{1,30}\b)(?:[ -][a-z]{1,30}\b){0,2})", re.I)
 _NOT_NOUNS = STOP_WORDS | word_set(
@@ -77,7 +76,7 @@ class Figure(NamedTuple):
 
 def figures(sentence: str) -> Iterator[Figure]:
     sentence = squeeze(sentence)
-    for found in _FIGURE.finditer(sentence):
+    for found in re.finditer(_FIGURE, sentence):
         before = sentence[max(0, found.start() - 40) : found.start()]
         figure = Figure(
             Sort.VERSION,

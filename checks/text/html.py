@@ -42,8 +42,8 @@ _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _COMPONENT = re.compile(r"( *)<(/?)[A-Z][\w.]*(?:\s[^<>]*)?> *")
 
 
-def html_content(html: str | bytes) -> Content:
-    """Bytes are read in the encoding that they declare."""
+def html_content(html: str | bytes, *, glance: bool = False) -> Content:
+    """Bytes are read in the encoding that they declare. A `glance` gives the words without their layout."""
     signs = []
     if len(html) > 10 * _DEEPEST and (
         end := _limit(html if isinstance(html, str) else html.decode("latin-1"))
@@ -55,7 +55,11 @@ def html_content(html: str | bytes) -> Content:
     if "script" in signs and tree.scripts_contain('"isAccessibleForFree":false'):
         signs.append("paywall")
     title = node.text() if (node := tree.css_first("title")) else ""
+    if "paper" in signs and (node := tree.css_first("meta[name=citation_title]")):
+        title = node.attributes.get("content") or title
     tree.strip_tags(_UNSEEN)
+    if glance:
+        return Content(squeeze(tree.body.text(separator=" ") if tree.body else ""), shorten(title), (), signs)
     _mark_structure(tree)
     text, headings = _laid_out(tree.body.text() if tree.body else "")
     return Content(text, shorten(title or next((name for _, name in headings), ""), 300), headings, signs)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Container
+from collections.abc import Collection, Container
 
 
 def word_set(listed: str) -> frozenset[str]:
@@ -39,6 +39,18 @@ def content_words(text: str) -> list[str]:
 def stems(text: str, ignoring: Container[str] = ()) -> list[str]:
     """How the content words begin, less the numbers."""
     return [word[:_STEM] for word in content_words(text) if not word.isdigit() and word not in ignoring]
+
+
+def share_found(wanted: Collection[str], text: str) -> float:
+    """The share of these stems that a text has, even inside a longer word, as in an address."""
+    folded = fold(text)
+    return sum(stem in folded for stem in wanted) / len(wanted) if wanted else 1
+
+
+def is_latin(text: str) -> bool:
+    """Titles in two scripts cannot be compared: one may translate the other."""
+    letters = "".join(content_words(text))
+    return 2 * sum(map(str.isascii, letters)) > len(letters)
 
 
 def squashed(text: str) -> str:

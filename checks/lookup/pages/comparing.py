@@ -15,7 +15,7 @@ from checks.model.evidence import REFUTING, QuoteMatch, QuoteVerdict, Status
 from checks.model.pages import Content, PageEvidence
 from checks.model.spans import Field
 from checks.text.quotations import Source, match_quotation
-from checks.text.words import content_words, fold, stems, word_set
+from checks.text.words import content_words, is_latin, share_found, stems, word_set
 
 _GENERIC = word_set(
     "documentation docs guide reference manual official page home homepage website site overview article "
@@ -26,7 +26,8 @@ _GENERIC = word_set(
 class Reading:
     """One source's content, prepared for all the citations of it."""
 
-    def __init__(self, content: Content) -> None:
+    def __init__(self, content: Content, *, all_passages: bool = False) -> None:
+        self._all_passages = all_passages
         self._content = content
         self._source = Source(content.text, extracted=content.extracted)
 
@@ -40,13 +41,13 @@ class Reading:
         digest: str | None,
         day: date,
     ) -> PageEvidence:
-        matches, support = examine(citation, self._source)
+        matches, support = examine(citation, self._source, all_passages=self._all_passages)
         matches = tuple(map(self._or_as_written, matches))
         status, summary = Status.VERIFIED, f"Read {name}."
         if any(match.verdict in REFUTING for match in matches) and (cause := why_partial(self._content)):
             matches = tuple(match for match in matches if match.verdict not in REFUTING)
             status, summary = Status.UNVERIFIED, f"Could not check the quotation: {cause}."
-        other_title = self._other_title(citation)
+        other_title = self._content.title if self._has_other_title(citation) else None
         if other_title and all(match.verdict in REFUTING for match in matches):
             status, summary = Status.UNVERIFIED, f"Read {name}, which seems to be another source."
         section_missing = citation.section is not None and self._lacks_section(citation.section.value)
@@ -81,20 +82,22 @@ class Reading:
                 return written._replace(offset=None)
         return match
 
-    def _other_title(self, citation: Citation) -> str | None:
+    def _has_other_title(self, citation: Citation) -> bool:
         content = self._content
-        if not citation.title or not content.title or "://" in citation.title.value:
-            return None
-        cited, own = set(stems(citation.title.value[:500], ignoring=_GENERIC)), fold(content.title)
-        same_script = citation.title.value.isascii() == content.text[:200].isascii() or own.isascii()
-        if len(cited) < 2 or not same_script or all(stem in own for stem in cited):
-            return None
-        address = fold(citation.url.value) if citation.url else ""
-        named = " ".join([own, address, *(fold(heading) for _, heading in content.headings)])
-        if sum(stem in named for stem in cited) * 3 >= len(cited) or why_partial(content):
-            return None
-        text = fold(content.text)
-        return content.title if sum(stem in text for stem in cited) * 2 <= len(cited) else None
+        if "paper" in content.signs:
+            from checks.lookup.works.comparison import names_another_paper
+
+            return names_another_paper(citation, content.title, content.text)
+        if not citation.title or not content.title or "://" in (title := citation.title.value[:500]):
+            return False
+        cited = set(stems(title, ignoring=_GENERIC))
+        if len(cited) < 2 or share_found(cited, content.title) == 1:
+            return False
+        if is_latin(title) != is_latin(content.title) or why_partial(content):
+            return False
+        address = citation.url.value if citation.url else ""
+        names = " ".join([content.title, address, *(heading for _, heading in content.headings)])
+        return share_found(cited, names) < 1 / 3 and share_found(cited, content.text) <= 1 / 2
 
     def _lacks_section(self, section: str) -> bool:
         if not self._content.headings or "cut" in self._content.signs:

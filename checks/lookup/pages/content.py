@@ -22,15 +22,15 @@ def content_hash(data: bytes) -> str:
     return f"sha256:{sha256(data).hexdigest()}"
 
 
-def read_content(data: bytes, name: str, content_type: str = "") -> Content:
+def read_content(data: bytes, name: str, content_type: str = "", *, glance: bool = False) -> Content:
     """Raises Unreadable. The `name` is a path, whose ending counts where no server named the type."""
-    content = _whole_content(data, name.lower(), content_type)
+    content = _whole_content(data, name.lower(), content_type, glance)
     if max(len(content.text), len(content.markup)) <= _MAX_CHARACTERS:
         return content
     return content._replace(text=content.text[:_MAX_CHARACTERS], markup="", signs=[*content.signs, "cut"])
 
 
-def _whole_content(data: bytes, name: str, content_type: str) -> Content:
+def _whole_content(data: bytes, name: str, content_type: str, glance: bool) -> Content:
     media_type = content_type.partition(";")[0].strip().lower()
     if data.startswith(b"version https://git-lfs."):
         raise Unreadable("It is kept in Git LFS, and only its pointer is here.")
@@ -42,13 +42,13 @@ def _whole_content(data: bytes, name: str, content_type: str) -> Content:
     looks_like_html = re.match(rb"\s*<(?:!doctype )?html", data[:200], re.I)
     is_html = "html" in media_type or looks_like_html or (not media_type and name.endswith((".html", ".htm")))
     if is_html and declared is None and b"charset" in data[:1024].lower():
-        return html_content(data)
+        return html_content(data, glance=glance)
     try:
         text = decode(data).text if declared is None else declared.replace("\r\n", "\n")
     except Unreadable:
         raise Unreadable("It is not HTML, Markdown, text or PDF, or is too large.") from None
     if is_html:
-        return html_content(text)
+        return html_content(text, glance=glance)
     if "markdown" in media_type or name.endswith((".md", ".markdown", ".mdx")):
         return markdown_content(text)
     unrendered = name.endswith(_UNRENDERED) or media_type.endswith(("json", "xml"))
@@ -69,9 +69,8 @@ def _pdf_content(data: bytes) -> Content:
     try:
         pages = pdf_pages(data, MAX_PDF_PAGES)
     except Unreadable as error:
-        raise Unreadable(
-            str(error).partition(". ")[0].rstrip(".") + "."
-        ) from None  # its advice is for authors
+        cause = str(error).partition(". ")[0].rstrip(".")  # the advice after it is for the PDF's author
+        raise Unreadable(f"{cause}.") from None
     blank = sum(len(page.strip()) < _SCANNED for page in pages)
     scanned = not all(map(str.strip, pages)) if len(pages) < 5 else blank * 5 > len(pages)
     return Content("\n\f".join(pages), signs=["scanned"] * scanned, extracted=True)

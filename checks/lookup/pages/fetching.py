@@ -1,12 +1,12 @@
 """One web page, from the cache or from its server."""
 
 import asyncio
-import json
 import time
-import zlib
 from enum import StrEnum
+from functools import partial
 from typing import NamedTuple
 
+from checks.lookup.cache import keep, recall
 from checks.lookup.http import MAX_BYTES, NoNetwork, NoSuchDomain, Reply
 from checks.lookup.pages import obstacles
 from checks.lookup.session import Session, Unreachable
@@ -17,6 +17,7 @@ from checks.text.addresses import host_of, path_of
 KEPT_SECONDS = 30 * 86400
 _ACCEPT = "text/html,application/xhtml+xml,application/pdf;q=0.9,text/*;q=0.8,*/*;q=0.5"
 _GLANCE_BYTES = 100_000  # enough to recognise a wall
+_SLOW_BYTES = 500_000  # to parse
 
 
 class Outcome(StrEnum):
@@ -57,17 +58,14 @@ def cache_key(kind: str, name: str, session: Session) -> str:
         if session.services.public_pull_request
         else session.environment.text("CITEWARDEN_ALLOW_NETWORKS")
     )
-    return f"{kind}:1:{reach or ''}:{name}"
+    return f"{kind}:2:{reach or ''}:{name}"
 
 
 def kept_page(url: str, session: Session) -> Page | None:
     """What the address last showed for certain, however long ago."""
-    if (kept := session.store.get(cache_key("page", url, session))) is None:
+    if not (kept := recall(session.store, cache_key("page", url, session))):
         return None
-    try:
-        outcome, cause, content, *rest = json.loads(zlib.decompress(kept))
-    except zlib.error:
-        return None
+    outcome, cause, content, *rest = kept.value
     return Page(Outcome(outcome), cause, content and Content(*content), *rest)
 
 
@@ -88,8 +86,7 @@ async def fetch_page(url: str, kept: Page | None, session: Session, *, whole: bo
         page = Page(Outcome.OFFLINE if isinstance(error, NoNetwork) else Outcome.BLOCKED, str(error))
     page = page._replace(fetched=time.time(), day=session.today.isoformat())
     if page.outcome in _FRESH_SECONDS:
-        packed = zlib.compress(json.dumps(page).encode(), 1)
-        session.store.put(cache_key("page", url, session), packed, KEPT_SECONDS)
+        keep(session.store, cache_key("page", url, session), page, KEPT_SECONDS)
     return page
 
 
@@ -103,14 +100,14 @@ async def page_from(url: str, reply: Reply, *, whole: bool = True) -> Page:
         ask: value for ask, name in questions.items() if _is_plain(value := reply.headers.get(name, ""))
     }
     page = Page(Outcome.READ, validators=validators, whole=whole)
-    arguments = reply.body, path_of(reply.url), reply.headers.get("Content-Type", "text/plain")
-    if not whole and (reply.truncated or "html" not in arguments[2]):
+    content_type = reply.headers.get("Content-Type", "text/plain")
+    if not whole and (reply.truncated or "html" not in content_type):
         return page
     from checks.lookup.pages.content import content_hash, read_content
 
+    read = partial(read_content, reply.body, path_of(reply.url), content_type, glance=not whole)
     try:
-        slow = len(reply.body) > 500_000
-        content = await asyncio.to_thread(read_content, *arguments) if slow else read_content(*arguments)
+        content = await asyncio.to_thread(read) if len(reply.body) > _SLOW_BYTES else read()
     except Unreadable as error:
         return page._replace(cause="It is over the size limit." if reply.truncated else str(error))
     if reply.truncated or reply.status == 206:

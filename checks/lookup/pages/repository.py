@@ -47,7 +47,7 @@ async def _read(wanted: Sequence[Wanted], files: Files, session: Session) -> dic
     for path, data in files.read(list(askers)):
         digest = content_hash(data)
         try:
-            reading, cause = Reading(read_content(data, path)), ""
+            reading, cause = Reading(read_content(data, path), all_passages=session.wants_passages), ""
         except Unreadable as error:
             reading, cause = None, str(error)
         for citation, paths in askers[path]:

@@ -1,20 +1,19 @@
 """Sources on the web. All the citations of one page are judged together, and its text is then let go."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 from typing import TYPE_CHECKING
 
 from checks.lookup.batching import batched
+from checks.lookup.cache import keep, recall
 from checks.lookup.http.guard import is_kept_private
-from checks.lookup.pages import web_address
+from checks.lookup.pages import is_registry_address, web_address
 from checks.lookup.pages.fetching import KEPT_SECONDS, Outcome, Page, cache_key, fetch_page, kept_page
 from checks.lookup.pages.wayback import nearest_capture
 from checks.lookup.requests import Place
 from checks.lookup.session import Session
 from checks.lookup.works import is_scholarly
-from checks.lookup.works.identifiers import is_registry_address
 from checks.model.citations import Citation, Link
 from checks.model.evidence import REFUTING, Difference, QuoteMatch, QuoteVerdict, Status
 from checks.model.pages import PageEvidence
@@ -59,7 +58,7 @@ async def _judge(page: Page, cited: Sequence[Cited], session: Session) -> list[P
     if page.content:  # a run of plain links never loads the matcher
         from checks.lookup.pages.comparing import Reading
 
-        reading = Reading(page.content)
+        reading = Reading(page.content, all_passages=session.wants_passages)
     found = []
     for one in cited:
         await session.breathe()
@@ -147,11 +146,11 @@ def _with_earlier_refutations(evidence: PageEvidence, url: str, session: Session
     for quotation in evidence.citation.quotations:
         key = cache_key("refuted", f"{url} {quotation.value}", session)
         if (match := matches.get(quotation)) and match.verdict in REFUTING:
-            session.store.put(key, json.dumps(match[1:]).encode(), KEPT_SECONDS)
-        elif (kept := session.store.get(key)) and match:
-            session.store.put(key, b"", 1)
-        elif kept:
-            verdict, passage, offset, differences, *rest = json.loads(kept)
+            keep(session.store, key, match[1:], KEPT_SECONDS)
+        elif (kept := recall(session.store, key)) and match:
+            keep(session.store, key, None, 1)
+        elif kept and kept.value:
+            verdict, passage, offset, differences, *rest = kept.value
             changes = tuple(Difference(*difference) for difference in differences)
             matches[quotation] = QuoteMatch(quotation, QuoteVerdict(verdict), passage, offset, changes, *rest)
     return evidence if len(matches) == settled else replace(evidence, quotes=tuple(matches.values()))

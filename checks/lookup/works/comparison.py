@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from checks.lookup.works.details import resembles_venue, venue_differs, venue_in, year_agrees, years_in
 from checks.lookup.works.names import Agreement, compare_authors, in_the_style_of, names_people
-from checks.lookup.works.references import Reference, authors_in
-from checks.lookup.works.titles import find_title, is_label, is_remark, likeness, same_title
+from checks.lookup.works.references import Reference, authors_in, reference_of
+from checks.lookup.works.titles import find_title, is_in_title_case, is_label, is_remark, likeness, same_title
 from checks.model.citations import Citation
 from checks.model.works import BibEntry, Discrepancy, Part, Work
-from checks.text.words import content_words
+from checks.text.words import content_words, is_latin, share_found, squashed
 
 _REWORDED = 0.5  # likeness of two titles by the same authors, above which one is a slip for the other
 _NEARLY_SAME = 0.7  # the same, where the authors cannot be compared
@@ -52,6 +52,18 @@ def compare(citation: Citation, reference: Reference, work: Work) -> Comparison:
     if aligned or reference.is_formal or authors is not Agreement.UNKNOWN:
         differences += _details(citation, reference, work)
     return Comparison(aligned is not None, authors, discrepancies=tuple(differences))
+
+
+def names_another_paper(citation: Citation, title: str, page: str) -> bool:
+    """Against a publisher's page, which gives a paper's title as surely as a registry does."""
+    reference = reference_of(citation)
+    cited = content_words(reference.title)
+    if len(cited) < _SHORT_TITLE or not (reference.is_formal or is_in_title_case(reference.title)):
+        return False
+    if is_latin(title) != is_latin(reference.title) or find_title(title, reference.text):
+        return False
+    is_near = same_title(reference.title, title) or likeness(reference.title, title) >= _REWORDED
+    return not is_near and squashed(reference.title) not in squashed(page)
 
 
 def cited_venue(citation: Citation, reference: Reference) -> str:
@@ -98,7 +110,7 @@ def _names_a_title(reference: Reference, work: Work, authors: Agreement) -> bool
     cited = content_words(reference.title)
     if not cited or not work.titles or resembles_venue(reference.title, work):
         return False
-    if all(_is_latin(title) != _is_latin(reference.title) for title in work.titles):
+    if all(is_latin(title) != is_latin(reference.title) for title in work.titles):
         return authors is Agreement.NONE  # it may be a translation
     if authors is Agreement.NONE or _likeness(reference, work) >= _NEARLY_SAME:
         return True
@@ -117,7 +129,7 @@ def _is_unrelated(reference: Reference, work: Work, authors: Agreement) -> bool:
     cited = [word for word in content_words(said) if not word.isdecimal()]
     if not work.titles or len(cited) < _SHORT_TITLE or is_label(said) or is_remark(said):
         return False
-    return _is_latin(said) == _is_latin(work.titles[0]) and not _is_described_by(cited, work, share=0.4)
+    return is_latin(said) == is_latin(work.titles[0]) and not _is_described_by(cited, work, share=0.4)
 
 
 def _is_other_work(reference: Reference, work: Work, authors: Agreement) -> bool:
@@ -160,12 +172,5 @@ def _likeness(reference: Reference, work: Work) -> float:
 def _is_described_by(cited: list[str], work: Work, share: float = 0.75) -> bool:
     """Whether nearly all the words are the record's own, as in a paraphrase of its title."""
     families = (author.family for author in work.authors)
-    own = {
-        word[:6] for word in content_words(" ".join([*work.titles, *work.venues, work.abstract, *families]))
-    }
-    return sum(word[:6] in own for word in cited) >= share * len(cited)
-
-
-def _is_latin(text: str) -> bool:
-    letters = "".join(content_words(text))
-    return 2 * sum(map(str.isascii, letters)) > len(letters)
+    own = " ".join([*work.titles, *work.venues, work.abstract, *families])
+    return share_found([word[:6] for word in cited], own) >= share

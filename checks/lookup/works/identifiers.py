@@ -7,7 +7,6 @@ from urllib.parse import unquote
 
 from checks.model.citations import Citation
 from checks.model.works import BibEntry, Identifier, Scheme
-from checks.text.addresses import host_of, on_domain
 
 _OLD_ARCHIVES = (
     "astro-ph|cond-mat|gr-qc|hep-(?:ex|lat|ph|th)|math-ph|nucl-(?:ex|th)|quant-ph|q-bio|q-alg|alg-geom"
@@ -61,13 +60,6 @@ def identifiers_in(text: str) -> Iterator[Identifier]:
         for match in re.finditer(_ARXIV, re.sub("%2[fF]", "/", text), re.IGNORECASE):
             name = re.sub(r"\.[a-z-]+/", "/", match[1].lower())  # math.GT/0309136 is math/0309136
             yield Identifier(Scheme.ARXIV, name + (match[2] or "").lower())
-
-
-def is_registry_address(url: str) -> bool:
-    """Whether an address is only an identifier, so that the registry answers for it and no page is read."""
-    host = host_of(url)
-    is_record = on_domain(host, ["doi.org"]) or (on_domain(host, ["arxiv.org"]) and "/abs/" in url)
-    return is_record and any(identifiers_in(url))
 
 
 def unversioned(arxiv_id: str) -> str:

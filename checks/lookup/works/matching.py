@@ -4,7 +4,7 @@ import asyncio
 import re
 from hashlib import sha256
 
-from checks.lookup.session import Session, Unreachable
+from checks.lookup.session import Answer, Session, Unreachable
 from checks.lookup.works.arxiv import fetch_arxiv, search_arxiv
 from checks.lookup.works.comparison import Comparison, cited_venue, compare
 from checks.lookup.works.details import MOSTLY_ON_ARXIV, PREPRINT
@@ -12,7 +12,7 @@ from checks.lookup.works.dois import fetch_doi, search_crossref
 from checks.lookup.works.identifiers import unversioned, version_of
 from checks.lookup.works.names import Agreement, in_brief
 from checks.lookup.works.references import Reference
-from checks.lookup.works.registry import Answer, remembered
+from checks.lookup.works.registry import remembered
 from checks.lookup.works.titles import is_in_title_case, likeness, same_words
 from checks.model.citations import Citation
 from checks.model.works import Identifier, Match, Outcome, Part, Scheme, Work
@@ -161,9 +161,9 @@ class Matcher:
     def _compare(self, work: Work) -> Comparison:
         return compare(self._citation, self._reference, work)
 
-    def _heard(self, answer: Answer) -> list[Work]:
+    def _heard(self, answer: Answer[list[Work]]) -> list[Work]:
         self._outage = self._outage or answer.outage
-        return answer.works
+        return answer.value
 
 
 def _distance(candidate: tuple[Work, Comparison]) -> int:

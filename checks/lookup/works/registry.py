@@ -1,14 +1,12 @@
 """Asks a registry within its limits, and keeps what it says."""
 
 import asyncio
-import json
-import time
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from checks import __version__
 from checks.lookup.http import Reply, Service
-from checks.lookup.session import OutOfTime, Session, Unreachable
+from checks.lookup.session import Answer, OutOfTime, Session, Unreachable
 from checks.model.works import Author, Identifier, Scheme, Work
 
 _HOUR = 3600
@@ -112,40 +110,21 @@ async def registry(session: Session, name: str, variable: str, default_url: str,
     return await session.once(("registry", name), create)
 
 
-class Answer(NamedTuple):
-    works: list[Work]  # none: the registry says that there is no such work
-    outage: Unreachable | None = None  # why an earlier answer had to do
-
-
 async def remembered(
     session: Session, key: str, fetch: Callable[[], Awaitable[list[Work]]], *, public: bool = True
-) -> Answer:
-    """An answer outlives the time that it is trusted for, so that an outage cannot undo a refutation."""
+) -> Answer[list[Work]]:
+    """No works: the registry says that there is none. An outage cannot undo such a refutation."""
     mirrors = (session.environment.service_url(name, "") for name in ("CROSSREF", "DOI", "ARXIV"))
-    key = f"works:1:{' '.join(mirrors)}:{key}"
-
-    async def through_cache() -> Answer:
-        store = session.store
-        kept = [json.loads(data) for shared in {public, False} if (data := store.get(key, public=shared))]
-        when, rows = max(kept, key=lambda entry: entry[0], default=(0, []))
-        earlier = [_restored(row) for row in rows]
-        trusted = _TRUST_FOUND_SECONDS if earlier or not public else _TRUST_ABSENT_SECONDS
-        if not session.services.fresh and time.time() - when < trusted:
-            return Answer(earlier)
-        try:
-            works = await fetch()
-        except Unreachable as cause:
-            if not kept:
-                raise
-            return Answer(earlier, cause)
-        # What a document made up is its own business: only real records are shared.
-        entry = json.dumps([time.time(), works]).encode()
-        store.put(key, entry, _KEEP_SECONDS, public=public and bool(works))
-        return Answer(works)
-
-    return await session.once(key, through_cache)
+    rows, outage = await session.consult(
+        f"works:2:{' '.join(mirrors)}:{key}",
+        fetch,
+        lambda works: _TRUST_FOUND_SECONDS if works or not public else _TRUST_ABSENT_SECONDS,
+        public=public and bool,  # what a document made up is its own business: only real records are shared
+        in_reserve=_KEEP_SECONDS,
+    )
+    return Answer([_restored(row) for row in rows], outage)
 
 
-def _restored(row: list[Any]) -> Work:
+def _restored(row: Sequence[Any]) -> Work:
     (scheme, value, *_), titles, authors, *rest = row
     return Work(Identifier(Scheme(scheme), value), titles, [Author(*author) for author in authors], *rest)

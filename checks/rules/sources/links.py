@@ -54,7 +54,8 @@ def title_mismatch(evidence: PageEvidence, context: Context) -> Iterator[Problem
     Why: A real address under an invented title passes every link checker.
 
     A shortened or reworded title is fine. This is reported only if the title's words are missing from the
-    page's title, from its headings and, for the most part, from its text.
+    page's title, from its headings and, for the most part, from its text. A publisher's page for a paper
+    declares its title, which is held to the same standard as a registry's record.
 
     Bad (notes.md):
         Logs are kept for a month [1].
@@ -70,12 +71,13 @@ def title_mismatch(evidence: PageEvidence, context: Context) -> Iterator[Problem
 
         1. Example Docs. "Log retention". https://docs.example.com/retention
     """
-    if evidence.other_title and (title := evidence.citation.title):
+    if evidence.other_title:
+        title = evidence.citation.title
         message = (
-            f"The page is titled {quoted(evidence.other_title)}, and has nothing to do with "
-            f"{quoted(title.value)}. Correct the address or the title."
+            f"The page is titled {quoted(evidence.other_title)}, and is not "
+            f"{quoted(title.value) if title else 'the work cited'}. Correct the address or the title."
         )
-        yield Problem(title.span, message, link=evidence.link)
+        yield Problem((title or evidence.address).span, message, link=evidence.link)
 
 
 @rule("moved-link", Severity.NOTICE)

@@ -18,7 +18,8 @@ _LETTER = rf"[^\W\d_ʼ²³¹¼-¾\u2070-\u209f{_UNSPACED}]"
 _TICKS, _CROSSES = "✓✔✅☑👍🟢", "✗✘❌✖❎☒🚫⛔👎🔴"
 YES_OR_NO = frozenset((_TICKS[0], _CROSSES[0]))  # their keys
 _WORD = re.compile(
-    rf"({_LETTER}+(?:[{_MARKS}]+{_LETTER}*)*(?:(?<=[nN])['’‘ʼ`´][tT](?![^\W_]))?"
+    rf"([A-Za-z]++(?=[ ,.;\n])"  # a short cut for most words
+    rf"|{_LETTER}+(?:[{_MARKS}]+{_LETTER}*)*(?:(?<=[nN])['’‘ʼ`´][tT](?![^\W_]))?"
     r"|(?:(?<![^\W_])(?<![-.)\]%])[-−–])?"  # a sign, where it cannot be a hyphen
     r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+|(?<![\w.)\]\"”’])\.\d+)(?:\.\d+)*"
     rf"|[<>=≤≥≠≈±%$€£¥₹°§¶+×÷&→¼-¾{_TICKS}{_CROSSES}{_UNSPACED}]|[²³¹\u2070-\u209f]+"

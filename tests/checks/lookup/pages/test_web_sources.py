@@ -226,3 +226,22 @@ def test_titles_and_sections(project, site):
     assert check(project, quiz(TRUE, url=url, section="Log retention > 2.1 Audit Logs")).rules == []
     [finding] = check(project, quiz(TRUE, url=url, section="Storage")).findings
     assert 'likeliest one is "Audit logs"' in finding["message"]
+
+
+@pytest.mark.parametrize(
+    ("title", "rules"),
+    [
+        ("Sparse indexes for log retention", []),
+        ("Sparse indexes for log retention at scale", []),
+        ("Dense encodings improve log compaction and retention", ["title-mismatch"]),
+    ],
+)
+def test_a_publishers_page_is_held_to_the_papers_title(project, site, title, rules):
+    head = (
+        '<title>Example Press</title><meta name="citation_title" content="Sparse Indexes for Log Retention">'
+    )
+    site.pages["/paper"] = f"<html>{head}<p>We compare dense encodings, and improve log compaction.</p>"
+    entry = f"Writer, A., & Editor, B. (2021). {title}. Example Press. {site.url}/paper"
+    checked = check(project, f"Indexes help [1].\n\n## Sources\n\n1. {entry}\n")
+    assert checked.rules == rules
+    assert checked.citations[0]["status"] == ("unverified" if rules else "verified")
