@@ -24,9 +24,12 @@ class IgnoreSetting(NamedTuple):
         urls = [url.value for url in (cited.url, cited.online_url) if url] if cited else []
         return (
             self.rule in (None, finding.rule)
-            and (self.path is None or matches((self.path,), finding.path))
+            and self.covers_path(finding.path)
             and (self.url is None or any(url.startswith(self.url) for url in urls))
         )
+
+    def covers_path(self, path: str) -> bool:
+        return self.path is None or matches((self.path,), path)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 
 from checks.config import Config
 from checks.engine.gathering import gather, needs_aid
-from checks.engine.judging import judge
-from checks.engine.reading import FindCiting, Revision, read_changes, read_files
+from checks.engine.judging import Judgement
+from checks.engine.reading import Deleted, FindCiting, Revision, read_changes, read_deleted, read_files
 from checks.files import Change, Files
 from checks.model.report import Report
 from checks.services import Services
@@ -16,7 +17,7 @@ def check(
     files: Files, paths: Iterable[str], config: Config, services: Services, named: Collection[str] = ()
 ) -> Report:
     """Checks files as they stand. The `named` ones were asked for one by one."""
-    return _report(read_files(files, paths, config, named), config, services, lambda: True)
+    return _report(read_files(files, paths, config, named), config, services)
 
 
 def check_unaided(
@@ -37,7 +38,7 @@ def check_unaided(
                     yield revision
 
     without_review = replace(config, review=False)
-    return _report(unaided(), without_review, services, lambda: True), left
+    return _report(unaided(), without_review, services), left
 
 
 def check_changes(
@@ -54,20 +55,25 @@ def check_changes(
     Without `find_citing`, every JSON file is read to see whether it cites a changed file.
     """
     revisions = read_changes(base, head, changes, config, find_citing)
-    return _report(revisions, config, services, author_may_ignore)
+    deleted = cache(lambda: read_deleted(base, changes, config))
+    return _report(revisions, config, services, author_may_ignore, deleted)
 
 
 def _report(
-    revisions: Iterable[Revision], config: Config, services: Services, may_ignore: Callable[[], bool]
+    revisions: Iterable[Revision],
+    config: Config,
+    services: Services,
+    may_ignore: Callable[[], bool] = lambda: True,
+    deleted: Deleted = tuple,
 ) -> Report:
     today = services.environment.today
-    gathered = gather(revisions, config, services)
-    judged = [judge(revision, gathered, config, today, may_ignore) for revision in gathered.revisions]
+    gathered = gather(revisions, deleted, config, services)
+    judged = Judgement(gathered, deleted, config, today, may_ignore)
     return Report(
-        documents=[checked for checked, _ in judged],
+        documents=judged.documents,
         today=today,
         fail_on=config.fail_on,
-        added_ignores=[ignore for _, ignores in judged for ignore in ignores],
+        added_ignores=judged.added_ignores,
         skipped_offline=gathered.skipped_offline,
         unattempted=gathered.unattempted,
         notes=gathered.notes,

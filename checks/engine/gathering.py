@@ -1,11 +1,12 @@
 """Looks up and reviews the citations that a run is about, and no others."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from checks.config import Config
-from checks.engine.differences import difference
-from checks.engine.reading import Revision, Version
+from checks.engine.differences import Key, difference, keys_in, not_moved_in
+from checks.engine.reading import Deleted, Revision, Version
 from checks.environment import Environment
 from checks.model.citations import Citation
 from checks.model.evidence import Evidence
@@ -38,11 +39,13 @@ class _Plan(NamedTuple):
     base: Sequence["Request"]
 
 
-def gather(revisions: Iterable[Revision], config: Config, services: Services) -> Gathered:
+def gather(revisions: Iterable[Revision], deleted: Deleted, config: Config, services: Services) -> Gathered:
     environment = services.environment
     plans: list[_Plan] = []
+    removed: Counter[Key] = Counter()
     for revision in revisions:
-        changed, earlier = difference(revision, config)
+        changed, earlier, lost = difference(revision, config)
+        removed.update(lost)
         head = _requests(revision.head, changed, config, environment.offline)
         base = (
             _requests(revision.base, earlier, config, environment.offline) if head and revision.base else []
@@ -51,6 +54,10 @@ def gather(revisions: Iterable[Revision], config: Config, services: Services) ->
         if revision.base and not base and len(plans) > _BASES_KEPT_PARSED:
             revision.base.release()
     plans.sort(key=lambda plan: plan.revision.head.document.path)
+    for version in deleted() if any(plan.changed for plan in plans) else ():
+        removed.update(keys_in(version.document, config).values())
+        version.release()
+    plans = [_without_moves(plan, removed, config) if removed and plan.changed else plan for plan in plans]
 
     citations = {citation for plan in plans for citation in plan.changed}
     skipped = _needing_network(citations, config) if citations and environment.offline else 0
@@ -60,6 +67,12 @@ def gather(revisions: Iterable[Revision], config: Config, services: Services) ->
     if _reviews(config, environment):
         gathered = gathered._replace(reviewed=_review(gathered, config, services))
     return gathered
+
+
+def _without_moves(plan: _Plan, removed: Counter[Key], config: Config) -> _Plan:
+    changed = not_moved_in(plan.revision, plan.changed, removed, config)
+    kept = set(changed)
+    return plan._replace(changed=changed, head=[request for request in plan.head if request.citation in kept])
 
 
 def needs_aid(version: Version, config: Config, environment: Environment) -> bool:

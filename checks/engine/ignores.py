@@ -24,8 +24,8 @@ class Silencer:
             for rule, reason, span, _ in added
         ]
         self._config = config
-        self._trusted = _Scopes(ignore for ignore in document.ignores if ignore not in untrusted)
-        self._untrusted = _Scopes(untrusted)
+        self._trusted = Scopes(ignore for ignore in document.ignores if ignore not in untrusted)
+        self._untrusted = Scopes(untrusted)
 
     def silences(self, finding: Finding) -> bool:
         blocking = finding.severity in (Severity.ERROR, self._config.fail_on)
@@ -38,13 +38,20 @@ class Silencer:
     def excuses(
         self, earlier: Sequence[Finding], before: Document, findings: Sequence[Finding]
     ) -> list[Finding]:
-        """The merge base's findings, less those that an ignore comment hid there and no longer covers."""
-        hidden = _Scopes(before.ignores)
+        """The merge base's findings, less those that an ignore hid there and no longer covers."""
         covered = {f.identity for f in findings if self._trusted.cover(f) or self._untrusted.cover(f)}
-        return [finding for finding in earlier if finding.identity in covered or not hidden.cover(finding)]
+        is_hidden = hidden_in(before, self._config)
+        return [finding for finding in earlier if finding.identity in covered or not is_hidden(finding)]
 
 
-class _Scopes:
+def hidden_in(document: Document, config: Config) -> Callable[[Finding], bool]:
+    comments = Scopes(document.ignores)
+    return lambda finding: comments.cover(finding) or any(each.covers(finding) for each in config.ignores)
+
+
+class Scopes:
+    """Where a document's ignore comments hold."""
+
     def __init__(self, ignores: Iterable[Ignore]) -> None:
         self._whole_file: set[str] = set()
         self._blocks: dict[str, list[Span]] = defaultdict(list)
@@ -56,9 +63,15 @@ class _Scopes:
                 blocks.append(ignore.scope)
 
     def cover(self, finding: Finding) -> bool:
-        blocks = self._blocks.get(finding.rule, [])
-        index = bisect_right(blocks, finding.span.start, key=lambda block: block.start) - 1
-        return finding.rule in self._whole_file or (index >= 0 and finding.span.start < blocks[index].end)
+        return self._silence(finding.rule, finding.span.start)
+
+    def rules_at(self, offset: int) -> set[str]:
+        return {rule for rule in self._blocks if self._silence(rule, offset)}
+
+    def _silence(self, rule: str, offset: int) -> bool:
+        blocks = self._blocks.get(rule, [])
+        index = bisect_right(blocks, offset, key=lambda block: block.start) - 1
+        return rule in self._whole_file or (index >= 0 and offset < blocks[index].end)
 
 
 def _added_comments(revision: Revision) -> list[Ignore]:

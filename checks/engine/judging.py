@@ -1,14 +1,16 @@
-"""Turns one document and its evidence into the findings to report."""
+"""Turns the documents and their evidence into the findings to report."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable
 from datetime import date
+from itertools import chain
 
 from checks.config import SETTINGS_PATH, Config
 from checks.engine.gathering import Gathered
-from checks.engine.ignores import Silencer, settings_ignores_added
+from checks.engine.ignores import Silencer, hidden_in, settings_ignores_added
 from checks.engine.linting import run_rules
-from checks.engine.novelty import already_there
-from checks.engine.reading import Revision
+from checks.engine.novelty import already_there, likeness
+from checks.engine.reading import Deleted, Revision, Version
 from checks.model.citations import Citation
 from checks.model.documents import Document
 from checks.model.evidence import Evidence
@@ -18,40 +20,90 @@ from checks.model.review import Review
 from checks.rules.registry import Context
 
 
-def judge(
-    revision: Revision, gathered: Gathered, config: Config, today: date, may_ignore: Callable[[], bool]
-) -> tuple[CheckedDocument, list[AddedIgnore]]:
-    document = revision.head.document
-    opinions = gathered.reviewed.subjects.get(document.path, []) if gathered.reviewed else []
-    learned = [*_evidence_in(document, gathered.head_evidence), *opinions]
-    findings = run_rules(Context(document, config, today), learned)
+class Judgement:
+    def __init__(
+        self,
+        gathered: Gathered,
+        deleted: Deleted,
+        config: Config,
+        today: date,
+        may_ignore: Callable[[], bool],
+    ) -> None:
+        self._gathered = gathered
+        self._config = config
+        self._today = today
+        self._may_ignore = may_ignore
+        self._gone: Counter[Hashable] = Counter()  # the faults that left a file, by their likeness
+        self._mended: list[Version] = []  # the merge base of each file that now has no findings
+        self.added_ignores: list[AddedIgnore] = []
+        self.documents = [self._judge(revision) for revision in gathered.revisions]
+        if any(checked.findings for checked in self.documents):
+            for version in chain(self._mended, deleted()):
+                self._note_gone(self._findings_at_base(version.document), version.document)
+                version.release()
+        if self._gone:
+            self.documents = [self._excuse_moved(checked) for checked in self.documents]
 
-    silencer = Silencer(revision, config, may_ignore)
-    old: set[int] = set()
-    if revision.base and findings:
-        before = revision.base.document
-        earlier = run_rules(Context(before, config, today), _evidence_in(before, gathered.base_evidence))
-        old = already_there(findings, document, silencer.excuses(earlier, before, findings), before)
-    if revision.base:
-        revision.base.release()
+    def _judge(self, revision: Revision) -> CheckedDocument:
+        document, gathered = revision.head.document, self._gathered
+        opinions = gathered.reviewed.subjects.get(document.path, []) if gathered.reviewed else []
+        learned = [*_evidence_in(document, gathered.head_evidence), *opinions]
+        findings = run_rules(Context(document, self._config, self._today), learned)
 
-    new: list[Finding] = []
-    older: list[Finding] = []
-    for index, finding in enumerate(findings):
-        if not silencer.silences(finding):
-            (older if index in old else new).append(finding)
-
-    reviews = {opinion.citation: opinion for opinion in opinions if isinstance(opinion, Review)}
-    results = [
-        CitationResult(
-            cited, gathered.head_evidence.get(cited, ()), reviews.get(cited), cited in gathered.changed
+        silencer = Silencer(revision, self._config, self._may_ignore)
+        is_settings = revision.compared and document.path == SETTINGS_PATH
+        self.added_ignores += (
+            settings_ignores_added(document, self._config) if is_settings else silencer.added
         )
-        for cited in document.citations
-    ]
-    added = silencer.added
-    if revision.compared and document.path == SETTINGS_PATH:
-        added = settings_ignores_added(document, config)
-    return CheckedDocument(document, results, new, older), added
+        old = self._old_among(findings, document, revision.base, silencer) if revision.base else set()
+        new: list[Finding] = []
+        older: list[Finding] = []
+        for index, finding in enumerate(findings):
+            if not silencer.silences(finding):
+                (older if index in old else new).append(finding)
+
+        reviews = {opinion.citation: opinion for opinion in opinions if isinstance(opinion, Review)}
+        results = [
+            CitationResult(
+                cited, gathered.head_evidence.get(cited, ()), reviews.get(cited), cited in gathered.changed
+            )
+            for cited in document.citations
+        ]
+        return CheckedDocument(document, results, new, older)
+
+    def _old_among(
+        self, findings: list[Finding], document: Document, base: Version, silencer: Silencer
+    ) -> set[int]:
+        old: set[int] = set()
+        if findings:
+            before = base.document
+            earlier = silencer.excuses(self._findings_at_base(before), before, findings)
+            old, gone = already_there(findings, document, earlier, before)
+            self._note_gone(gone, before)
+        else:
+            self._mended.append(base)
+        base.release()
+        return old
+
+    def _findings_at_base(self, before: Document) -> list[Finding]:
+        evidence = _evidence_in(before, self._gathered.base_evidence)
+        return run_rules(Context(before, self._config, self._today), evidence)
+
+    def _note_gone(self, findings: Iterable[Finding], before: Document) -> None:
+        is_hidden = hidden_in(before, self._config)
+        # A moved citation is not looked up, and a file that nobody can read shows no sign of moving.
+        movable = (f for f in findings if before.text and not f.looked_up and not is_hidden(f))
+        self._gone.update(likeness(finding, before) for finding in movable)
+
+    def _excuse_moved(self, checked: CheckedDocument) -> CheckedDocument:
+        new, older = [], list(checked.older)
+        for finding in checked.findings:
+            if self._gone[alike := likeness(finding, checked.document)]:
+                self._gone[alike] -= 1
+                older.append(finding)
+            else:
+                new.append(finding)
+        return checked._replace(findings=new, older=sorted(older, key=lambda finding: finding.span))
 
 
 def _evidence_in(document: Document, evidence: dict[Citation, list[Evidence]]) -> list[Evidence]:

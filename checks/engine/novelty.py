@@ -15,8 +15,11 @@ _SAME_ENTRY = 80  # similarity, out of 100, of an entry before and after a light
 
 def already_there(
     head: Sequence[Finding], document: Document, base: Sequence[Finding], before: Document
-) -> set[int]:
-    """The indexes of the head's findings that the base has too. Each old finding excuses only one."""
+) -> tuple[set[int], list[Finding]]:
+    """The indexes of the head's findings that the base has too, and the base's findings that are gone.
+
+    Each old finding excuses only one.
+    """
     new, old = dict(enumerate(head)), dict(enumerate(base))
 
     def pair_by(key: Callable[[Finding, Document], Hashable]) -> None:
@@ -30,20 +33,27 @@ def already_there(
     # Untouched lines go first, so that of several equal findings the added one is reported.
     pair_by(lambda finding, within: (finding.identity, finding.severity, _line(finding, within)))
     pair_by(lambda finding, _: (finding.identity, finding.severity))
-    edited = _lightly_edited(new, document, list(old.values()), before)
-    return set(range(len(head))) - (new.keys() - edited)
+    for index, old_index in _lightly_edited(new, document, old, before):
+        del new[index], old[old_index]
+    return set(range(len(head))) - new.keys(), list(old.values())
+
+
+def likeness(finding: Finding, document: Document) -> Hashable:
+    """Equal for a fault before and after it moves to another file, where a source may get a new number."""
+    wording = finding.citation.text if finding.citation else _line(finding, document)
+    return finding.identity, finding.severity, wording
 
 
 def _lightly_edited(
-    new: dict[int, Finding], document: Document, old: list[Finding], before: Document
-) -> set[int]:
+    new: dict[int, Finding], document: Document, old: dict[int, Finding], before: Document
+) -> list[tuple[int, int]]:
     """Format faults that remain in an entry or a question whose wording was corrected."""
-    waiting: dict[Hashable, list[str]] = defaultdict(list)
-    for finding in old:
+    waiting: dict[Hashable, dict[int, str]] = defaultdict(dict)
+    for index, finding in old.items():
         if not finding.looked_up:
             kind, wording = _entry(finding, before)
-            waiting[kind].append(wording)
-    paired = set()
+            waiting[kind][index] = wording
+    paired = []
     for index, finding in new.items():
         kind, wording = _entry(finding, document)
         if not finding.looked_up and (wordings := waiting.get(kind)):
@@ -51,7 +61,7 @@ def _lightly_edited(
 
             if match := process.extractOne(wording, wordings, scorer=fuzz.ratio, score_cutoff=_SAME_ENTRY):
                 wordings.pop(match[2])
-                paired.add(index)
+                paired.append((index, match[2]))
     return paired
 
 

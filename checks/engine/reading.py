@@ -18,6 +18,9 @@ _FILES_AT_ONCE = 100
 # Given the paths that a change touches, names the JSON files that may cite one of them.
 FindCiting = Callable[[frozenset[str]], Iterable[str]]
 
+# The files that a change deletes. They are read only if something may have moved out of them.
+Deleted = Callable[[], Sequence["Version"]]
+
 
 class Version:
     """A document, and the repository at the same commit."""
@@ -89,6 +92,17 @@ def read_changes(
         unchanged = set(find_citing(touched) if find_citing else head.paths()).difference(changed)
         for document in _dependents(head, unchanged, touched, config):
             yield Revision(Version(document, head), Version(document, base), True, touched)
+
+
+def read_deleted(base: Files, changes: Sequence[Change], config: Config) -> list[Version]:
+    paths = [before for before, after in changes if before and not after and _is_checked(before, config)]
+    versions = []
+    for start in range(0, len(paths), _FILES_AT_ONCE):
+        for path, data in base.read(paths[start : start + _FILES_AT_ONCE]):
+            if version := _earlier(path, data, base, config):
+                versions.append(version)
+                version.release()
+    return versions
 
 
 def _earlier(path: str, data: bytes, base: Files, config: Config) -> Version | None:
