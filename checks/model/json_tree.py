@@ -69,4 +69,4 @@ class EvidenceFile(JsonDocument):
 
 
 def is_artifact(record: Node) -> bool:
-    return bool(record.get("citation") or record.get("schema_version"))
+    return bool(record.get("citation") or record.get("schema_version")) and not record.get("source_url")

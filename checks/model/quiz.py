@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from checks.model.citations import Citation
 from checks.model.json_tree import JsonDocument, Node
@@ -15,6 +16,13 @@ class Slot(StrEnum):
     INCORRECT_OPTION = "incorrectOptions"
 
 
+class WrittenAnswer(NamedTuple):
+    """A `correctAnswer`, or one of a list of them."""
+
+    text: Field
+    options: Sequence[int]  # those that it could mean
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Question:
     node: Node
@@ -22,7 +30,9 @@ class Question:
     text: str
     type: str | None
     options: Sequence[str]
-    answer_indexes: Sequence[int]  # of the marked options
+    marks: Sequence[Node]  # where it gives the index of a correct option
+    written_answers: Sequence[WrittenAnswer]
+    answer_indexes: Sequence[int]  # of the marked options, or else of those that the written answers name
     answer: str  # the marked answer in words
     explanation: str
 
@@ -47,8 +57,3 @@ class QuizDocument(JsonDocument):
     minimum_tier: int | None = None
     requires_quotes: bool = True
     last_validated: Field | None = None
-
-
-def answer_marks(question: Node) -> list[Node]:
-    """Where a question names its correct options by index."""
-    return [*filter(None, [question.get("correctAnswerIndex")]), *question.items_of("correctAnswerIndices")]

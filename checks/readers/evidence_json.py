@@ -9,6 +9,8 @@ from checks.model.json_tree import EvidenceFile, Node, is_artifact
 from checks.schemas import load_schema
 from checks.text.wording import squeeze
 
+_GRADES = ("source_reliability", "information_quality")
+
 
 def read_evidence(file: SourceFile, text: str, root: Node, repeated: Sequence[Node]) -> EvidenceFile | None:
     records = _records(root, held=bool(file.held_to & {Convention.EVIDENCE, Convention.EVIDENCE_JSON}))
@@ -41,11 +43,13 @@ def _records(root: Node, held: bool) -> list[Node]:
 
 def _is_ours(record: Node, held: bool) -> bool:
     """Scraped data often has a `source_url` too, so it takes something that only the standard has."""
-    if record.get("schema_version") and record.get("quality", "source_reliability"):
+    if record.get("schema_version") and any(record.get("quality", grade) for grade in _GRADES):
         return True
     cited = _cited(record)
     values = cited.value if cited.members else {}
     usual = len(values.keys() & {"source_url", "source_type", "retrieved_at"})
+    if re.fullmatch(r"cite-[A-Z]+(?:-\d+){3}", str(values.get("id"))):
+        return usual > 0 or "title" in values
     if held or re.match("cite-", str(values.get("id"))):
         return usual > 0
     graded = re.fullmatch(r"T\d S\d", f"{values.get('tier')} {values.get('reliability')}")

@@ -6,7 +6,15 @@ from checks.model.citations import Convention
 from checks.model.documents import Document, SourceFile, Unreadable
 from checks.text.decoding import decode
 
-_MARKS = (b"isQuiz", b"questionText", b"source_url", b"retrieved_at", b'"cite-', b"source_reliability")
+_MARKS = (
+    b"isQuiz",
+    b"questionText",
+    b"source_url",
+    b"retrieved_at",
+    b'"cite-',
+    b"source_reliability",
+    b"information_quality",
+)
 _OURS = {Convention.QUIZ, Convention.EVIDENCE_JSON}
 
 # How a file that does not parse shows what it was meant to be.

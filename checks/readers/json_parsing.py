@@ -10,7 +10,9 @@ from checks.model.spans import Span
 
 MAX_DEPTH = 100
 
-_TOKEN = re.compile(r'"[^"\\]*+(?>(?:\\.[^"\\]*+)*)"|[{}\[\]]|[^\s{}\[\],:"]+')
+_STRING = r'"[^"\\]*+(?>(?:\\.[^"\\]*+)*)"'
+# A value or a bracket, with its key if it has one.
+_TOKEN = re.compile(rf"[\s,]*+(?:({_STRING})\s*+:\s*+)?({_STRING}|[{{}}\[\]]|[^\s{{}}\[\],]+)")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -26,15 +28,12 @@ def parse(text: str) -> tuple[Node, list[Node]]:
 
     top = Node([], Span(0, len(text)), items=[])
     stack, repeated = [top], []
-    name, key = "", None
-    for token in _TOKEN.finditer(text):
-        written, span, parent = token[0], Span(*token.span()), stack[-1]
+    for token in _TOKEN.finditer(text.rstrip()):
+        (name, written), span, parent = token.groups(), Span(*token.span(2)), stack[-1]
         if written in "]}":
             stack.pop().span = Span(parent.span.start, span.end)
             continue
-        if parent.members is not None and key is None:
-            name, key = _string(written), span
-            continue
+        key = Span(*token.span(1)) if name else None
         if written == "{":
             node = Node({}, span, key, members={})
         elif written == "[":
@@ -42,9 +41,9 @@ def parse(text: str) -> tuple[Node, list[Node]]:
         else:
             node = Node(_string(written) if written[0] == '"' else _literal(text, span), span, key)
         if parent.members is not None:
-            if name in parent.members:
+            if (name := _string(name)) in parent.members:
                 repeated.append(node)
-            parent.members[name], parent.value[name], key = node, node.value, None
+            parent.members[name], parent.value[name] = node, node.value
         elif parent.items is not None:
             parent.items.append(node)
             parent.value.append(node.value)

@@ -1,13 +1,17 @@
 """Reads a quiz's questions and the citations in their three slots."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from checks.model.citations import Claim, Convention
 from checks.model.documents import Layout, SourceFile
 from checks.model.json_tree import Node
-from checks.model.quiz import Question, QuizCitation, QuizDocument, Slot, answer_marks
+from checks.model.quiz import Question, QuizCitation, QuizDocument, Slot, WrittenAnswer
 from checks.model.spans import Field, Span
 from checks.text.wording import squeeze
+
+_STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
+_LETTER = re.compile(r"^\(?[A-Za-z][.)] ")
 
 
 def read_quiz(file: SourceFile, text: str, root: Node, repeated: Sequence[Node]) -> QuizDocument | None:
@@ -42,21 +46,52 @@ def _is_quiz(root: Node) -> bool:
 
 def _question(node: Node) -> Question:
     options = [str(option.value) for option in node.items_of("options")]
-    marks = (mark.integer() for mark in answer_marks(node))
-    indexes = [index for index in marks if index is not None and 0 <= index < len(options)]
-    answer = _string(node, "correctAnswer")
-    if not indexes and answer in options:
-        indexes = [options.index(answer)]
+    marks = [*_one_or_many(node, "correctAnswerIndex"), *node.items_of("correctAnswerIndices")]
+    texts = [text for item in _one_or_many(node, "correctAnswer") if (text := item.field())]
+    spellings = _spellings(options) if texts else {}
+    written = [WrittenAnswer(text, _options_named(text.value, spellings)) for text in texts]
+    numbers = (mark.integer() for mark in marks)
+    indexes = [index for index in numbers if index is not None and 0 <= index < len(options)]
+    indexes = list(dict.fromkeys(indexes or (answer.options[0] for answer in written if answer.options)))
     return Question(
         node=node,
         number=node.integer("questionNumber"),
         text=_string(node, "questionText"),
         type=_string(node, "type") or None,
         options=options,
-        answer_indexes=list(dict.fromkeys(indexes)),
-        answer="; ".join(options[index] for index in dict.fromkeys(indexes)) or answer,
+        marks=marks,
+        written_answers=written,
+        answer_indexes=indexes,
+        answer="; ".join([options[index] for index in indexes] or [text.value for text in texts]),
         explanation=_string(node, "explanation"),
     )
+
+
+def _one_or_many(question: Node, name: str) -> list[Node]:
+    node = question.get(name)
+    if not node or node.value is None:
+        return []
+    return [node] if node.items is None else node.items
+
+
+def _spellings(options: Sequence[str]) -> dict[tuple[int, str], list[int]]:
+    """The options that each way of writing an answer names, with how loose that way is."""
+    named: dict[tuple[int, str], list[int]] = {}
+    for index, option in enumerate(options):
+        for spelling in enumerate((*_loosened(option), chr(ord("a") + index % 26))):
+            named.setdefault(spelling, []).append(index)
+    return named
+
+
+def _options_named(answer: str, spellings: dict[tuple[int, str], list[int]]) -> list[int]:
+    """Letter case counts only where it tells two options apart. Failing all else, "B" is the second."""
+    ways = enumerate((*_loosened(answer), answer.strip(" ().").lower()))
+    return next((spellings[spelling] for spelling in ways if spelling in spellings), [])
+
+
+def _loosened(text: str) -> tuple[str, str, str]:
+    plain = squeeze(text).translate(_STRAIGHT_QUOTES).removesuffix(".")
+    return plain, plain.casefold(), _LETTER.sub("", plain).casefold()
 
 
 def _citations(question: Question) -> Iterator[QuizCitation]:

@@ -62,3 +62,15 @@ def duplicate_citation_id(document: EvidenceFile, context: Context) -> Iterator[
 def verified_in_future(document: EvidenceFile, context: Context) -> Iterator[Problem]:
     for record in document.records:
         yield from date_in_future(record.field("verification", "verified_at"), context.today)
+
+
+@also("inconsistent-grade")
+def graded_twice(document: EvidenceFile, context: Context) -> Iterator[Problem]:
+    for record in document.records:
+        for cited, assessed in (("tier", "tier"), ("reliability", "source_reliability")):
+            first, second = record.field("citation", cited), record.field("quality", assessed)
+            if first and second and first.value.upper() != second.value.upper():
+                message = (
+                    f'Under "citation", the {cited} of this source is {quoted(first.value)}. Choose one.'
+                )
+                yield Problem(second.span, message)

@@ -24,6 +24,7 @@ _TYPE_NAMES = {
     "object": "an object",
     "string": "text in quotation marks",
 }
+_PARTS: dict[int, Validator] = {}  # by the identity of a part of one of our schemas
 
 
 class Violation(NamedTuple):
@@ -59,8 +60,9 @@ def _explain(error: ValidationError, path: tuple[str | int, ...], respelt: set[A
         case "required":
             for key in schema["required"]:
                 if key not in instance and (path, key) not in respelt:
-                    hint = schema["properties"].get(key, {}).get("description")
-                    yield Violation(path, f'{name} has no "{key}". Add {hint or "it"}.')
+                    part = schema["properties"].get(key, {})
+                    hint = _choices(part["enum"]) if "enum" in part else part.get("description")
+                    yield Violation(path, f'{name} has no "{key}". Add it{f": {hint}" if hint else ""}.')
         case "properties":
             key, meant = error.cause.args  # type: ignore[union-attr]
             certain = meant in schema.get("required", ()) or _is_slip(key, meant)
@@ -83,7 +85,7 @@ def _explain(error: ValidationError, path: tuple[str | int, ...], respelt: set[A
 
 def _name(path: tuple[str | int, ...]) -> str:
     if not path:
-        return "This object"
+        return "This record"
     if isinstance(path[-1], int):
         return f"Item {path[-1] + 1} of {_name(path[:-1])}"
     return f'"{shorten(path[-1], 60)}"'
@@ -94,11 +96,10 @@ def _expectation(error: ValidationError) -> str:
     schema: Any = error.schema
     match error.validator:
         case "type":
-            return listed(
-                [_TYPE_NAMES[name] for name in ([wanted] if isinstance(wanted, str) else wanted)], "or"
-            )
+            names = [wanted] if isinstance(wanted, str) else wanted
+            return listed([_TYPE_NAMES[name] for name in names if name != "null"], "or")
         case "enum":
-            return listed(map(json.dumps, wanted), "or")
+            return _choices(wanted)
         case "const":
             return json.dumps(wanted)
         case "minimum":
@@ -112,6 +113,10 @@ def _expectation(error: ValidationError) -> str:
         case "minLength" | "pattern" if wanted in (1, r"\S"):
             return "filled in"
     return str(schema["description"])
+
+
+def _choices(allowed: list[object]) -> str:
+    return listed([json.dumps(item) for item in allowed if item is not None], "or")
 
 
 def _corrected(error: ValidationError) -> str | None:
@@ -134,7 +139,11 @@ def _corrected(error: ValidationError) -> str | None:
             candidates.append(
                 re.sub(r"([+-]\d\d)(\d\d)$", r"\1:\2", written.replace(" ", "T", 1).replace(" UTC", "Z"))
             )
-    elif type(value) is int and schema.get("type") == "string" and "description" not in schema:
+    elif (
+        type(value) is int
+        and schema.get("type") in ("string", ["string", "null"])
+        and "description" not in schema
+    ):
         candidates.append(written)
     if grade := re.fullmatch(r"(?:t|tier)?\s?(\d)(?:\.0)?", written, re.IGNORECASE):
         candidates += [item for item in allowed if str(item) in (grade[1], f"T{grade[1]}", f"{grade[1]}.0")]
@@ -166,11 +175,19 @@ def _is_slip(key: str, known: str) -> bool:
 
 def _properties(validator: Validator, known: Any, instance: Any, schema: Any) -> Iterator[ValidationError]:
     """The standard keyword, plus near misses in objects that otherwise allow keys of their own."""
-    yield from Draft7Validator.VALIDATORS["properties"](validator, known, instance, schema)
-    if isinstance(instance, dict) and schema.get("type") == "object" and "additionalProperties" not in schema:
-        for key in instance:
-            if key not in known and (meant := _meant(key, instance, schema)):
-                yield ValidationError(meant, cause=KeyError(key, meant))
+    if not isinstance(instance, dict):
+        return
+    allows_others = schema.get("type") == "object" and "additionalProperties" not in schema
+    for key, value in instance.items():
+        if key in known:
+            # jsonschema's own descent builds a validator for every value, which is most of its time.
+            if (part := id(known[key])) not in _PARTS:
+                _PARTS[part] = validator.evolve(schema=known[key])
+            for error in _PARTS[part].iter_errors(value):
+                error.path.appendleft(key)
+                yield error
+        elif allows_others and (meant := _meant(key, instance, schema)):
+            yield ValidationError(meant, cause=KeyError(key, meant))
 
 
 # Left to itself, jsonschema accepts any text as a `uri` or a `date-time`.
@@ -179,7 +196,8 @@ _FORMATS = FormatChecker(formats=["date"])
 
 @_FORMATS.checks("uri")
 def _is_uri(value: object) -> bool:
-    address = r"(?i)(?:https?|ftp)://[^\s/?#]+(?:[/?#]\S*)?|(?:file|doi|urn):\S+"
+    """Of any scheme, but for a mistyped http."""
+    address = r"(?i)(?:https?|(?![htps]+:)[a-z][a-z\d+.-]*)://[^\s/?#]+(?:[/?#]\S*)?|(?:file|doi|urn):\S+"
     return not isinstance(value, str) or re.fullmatch(address, value) is not None
 
 

@@ -11,7 +11,7 @@ from checks.model.spans import Edit, Fix, Span
 from checks.rules.registry import Context, rule
 from checks.schemas import load_schema
 from checks.text.addresses import host_of, is_web_address, page_key
-from checks.text.wording import CLOSE_ENOUGH_TO_FIX, listed, nearest
+from checks.text.wording import CLOSE_ENOUGH_TO_FIX, listed, nearest, quoted
 
 _CITATION_SCHEMA = load_schema("quiz")["definitions"]["citations"]["items"]
 _SOURCE_TYPES: list[str] = _CITATION_SCHEMA["properties"]["source"]["properties"]["type"]["examples"]
@@ -44,7 +44,9 @@ def missing_quote(quiz: QuizDocument, context: Context) -> Iterator[Problem]:
     """
     for citation in quiz.citations if quiz.requires_quotes else ():
         given = citation.node.get("quotedText")
-        if not citation.quotations and (not given or isinstance(given.value, str)):
+        quotes = given and given.value
+        # A value of another type is the schema rule's.
+        if quotes is None or (isinstance(quotes, str) and not quotes.strip().strip(".… ")):
             message = (
                 'This citation quotes nothing. Copy the words that back it from the source into "quotedText".'
             )
@@ -82,7 +84,7 @@ def missing_tier(quiz: QuizDocument, context: Context) -> Iterator[Problem]:
         if citation.url and citation.tier:
             tiers[page_key(citation.url.value)].add(citation.tier.value)
     for citation in quiz.citations:
-        if citation.node.get("authority", "tier"):
+        if (given := citation.node.get("authority", "tier")) and given.value is not None:
             continue
         authority = citation.node.get("authority")
         known = tiers[page_key(citation.url.value)] if citation.url else set()
@@ -94,13 +96,15 @@ def missing_tier(quiz: QuizDocument, context: Context) -> Iterator[Problem]:
 
 
 def _tier_fix(citation: QuizCitation, tier: str, quiz: QuizDocument) -> Fix | None:
-    authority = citation.node.get("authority")
+    title, authority = f"Use tier {tier}, as elsewhere in this file", citation.node.get("authority")
+    if null := citation.node.get("authority", "tier"):
+        return Fix(title, (Edit(null.span, tier),))
     parent, name = (authority, "tier") if authority else (citation.node, "authority")
     # A misspelt key is the schema rule's to mend.
     if parent.members is None or nearest(name, parent.members, CLOSE_ENOUGH_TO_FIX):
         return None
     member = f'"tier": {tier}' if authority else f'"authority": {{"tier": {tier}}}'
-    return Fix(f"Use tier {tier}, as elsewhere in this file", (_first_member(parent, member, quiz.text),))
+    return Fix(title, (_first_member(parent, member, quiz.text),))
 
 
 def _first_member(parent: Node, member: str, text: str) -> Edit:
@@ -176,7 +180,7 @@ def unknown_source_type(citation: QuizCitation, context: Context) -> Iterator[Pr
         fix = Fix(f'Write "{meant}"', (given.rewritten(meant),)) if meant else None
         yield Problem(
             given.span,
-            f"{given.value[:40]!r} is not a source type. Use {listed(_SOURCE_TYPES, 'or')}.",
+            f"{quoted(given.value, 40)} is not a source type. Use {listed(_SOURCE_TYPES, 'or')}.",
             fix,
         )
 

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 
 from checks.locators import mapped_path, relative_path
 from checks.model.findings import Problem, Severity
-from checks.model.json_tree import Node
-from checks.model.quiz import Question, QuizCitation, QuizDocument, Slot, answer_marks
-from checks.model.spans import Edit, Field, Fix
+from checks.model.quiz import Question, QuizCitation, QuizDocument, Slot
+from checks.model.spans import Edit, Fix
 from checks.rules.dates_and_grades.dates import date_in_future, non_iso_date
 from checks.rules.json_files import schema_problems
 from checks.rules.registry import Context, also, rule
-from checks.text.wording import quoted, squeeze
+from checks.text.wording import quoted
 
 
 @rule("quiz-schema", Severity.ERROR)
@@ -123,37 +122,39 @@ def answer_mismatch(quiz: QuizDocument, context: Context) -> Iterator[Problem]:
 
 
 def _marks(question: Question) -> Iterator[Problem]:
-    node = question.node
-    marks = answer_marks(node)
-    if not marks and not node.get("correctAnswer"):
+    if not question.marks and not question.written_answers:
         key = "correctAnswerIndices" if question.type == "multi_select" else "correctAnswerIndex"
         yield Problem(question.span, f'This question marks no option as correct. Add "{key}".')
-    for mark in marks:
+    if question.type == "multiple_choice" and len(question.answer_indexes) > 1:
+        yield Problem(
+            question.span, 'This question has several answers. Mark one, or make it "multi_select".'
+        )
+    for mark in question.marks:
         if (index := mark.integer()) is not None and not 0 <= index < len(question.options):
             message = f"There is no option {index}. {_range(question)}"
-            yield Problem(mark.span, message, _index_fix(question, mark))
+            yield Problem(mark.span, message, _index_fix(question))
 
 
 def _answer_text(question: Question) -> Iterator[Problem]:
-    node, marked = question.node, question.answer_indexes
-    if question.type == "multi_select":
-        for item in node.items_of("correctAnswer"):
-            if marked and (answer := item.field()) and _options_named(question, answer).isdisjoint(marked):
-                message = (
-                    f"The answer {quoted(answer.value)} is not among the marked options. Make them agree."
-                )
-                yield Problem(answer.span, message)
+    marked, is_list = set(question.answer_indexes), bool(question.node.items_of("correctAnswer"))
+    if question.marks and not any(mark.integer() in marked for mark in question.marks):
         return
-    answer, mark = node.field("correctAnswer"), node.get("correctAnswerIndex")
-    if answer and not marked and not mark and not _options_named(question, answer):
-        yield Problem(answer.span, f"The answer {quoted(answer.value)} is not one of the options.")
-    elif answer and marked and marked[0] not in _options_named(question, answer):
-        message = (
-            f"The answer is {quoted(answer.value)}, but the index marks option {marked[0]}, "
-            f"{quoted(question.options[marked[0]])}. Make them agree."
-        )
-        fix = _index_fix(question, mark) if mark else None
-        yield Problem(mark.span if mark and fix else answer.span, message, fix)
+    for answer, named in question.written_answers:
+        # Several answers may be put in one sentence.
+        if marked.intersection(named) or not (named or is_list or question.type != "multi_select"):
+            continue
+        if not question.marks:
+            yield Problem(answer.span, f"The answer {quoted(answer.value)} is not one of the options.")
+        elif len(marked) > 1:
+            message = f"The answer {quoted(answer.value)} is not among the marked options. Make them agree."
+            yield Problem(answer.span, message)
+        else:
+            message = (
+                f"The answer is {quoted(answer.value)}, but the index marks option {min(marked)}, "
+                f"{quoted(question.answer)}. Make them agree."
+            )
+            fix = _index_fix(question)
+            yield Problem(question.marks[0].span if fix else answer.span, message, fix)
 
 
 def _wrong_options(question: Question) -> Iterator[Problem]:
@@ -169,28 +170,15 @@ def _wrong_options(question: Question) -> Iterator[Problem]:
             yield Problem(cited.key or cited.span, message)
 
 
-def _index_fix(question: Question, mark: Node) -> Fix | None:
-    answer = question.node.field("correctAnswer")
-    if not answer or mark is not question.node.get("correctAnswerIndex"):
-        return None
-    if len(named := _options_named(question, answer)) != 1:
-        return None
-    return Fix(f"Mark option {min(named)}", (Edit(mark.span, str(min(named))),), safe=False)
-
-
-def _options_named(question: Question, answer: Field) -> set[int]:
-    """Letter case counts only where it tells two options apart."""
-    wanted, options = _loose(answer.value), list(enumerate(map(_loose, question.options)))
-    exact = {index for index, option in options if option == wanted}
-    return exact or {index for index, option in options if option.casefold() == wanted.casefold()}
+def _index_fix(question: Question) -> Fix | None:
+    match question.marks, question.written_answers:
+        case [mark], [(_, [index])]:
+            return Fix(f"Mark option {index}", (Edit(mark.span, str(index)),), safe=False)
+    return None
 
 
 def _range(question: Question) -> str:
     return f"The options count from 0 to {len(question.options) - 1}."
-
-
-def _loose(text: str) -> str:
-    return squeeze(text).translate(str.maketrans("‘’“”", "''\"\"")).removesuffix(".")
 
 
 @rule("duplicate-question-number", Severity.ERROR)

@@ -20,6 +20,8 @@ def artifact(**members):
         ),
         citation_object(retrieved_at="2026-01-20T09:00:00.250+01:00"),
         citation_object(source_type="announcement", retrieved_at="2019-01-20T09:00:00Z"),
+        citation_object(id="cite-RF-3-1-1", source_url="s3://reports/retention.pdf"),
+        citation_object(citation="Example Docs (2025)"),
         [citation_object()],
         {"sources": [citation_object()]},
         artifact(quality={"tier": "T2", "freshness_score": 80}, metadata={"anything": 1}),
@@ -36,6 +38,7 @@ def test_valid_records_get_no_finding(project, document):
     [
         (citation_object(id="source-1"), "id", "cite-RF-03-01-001"),
         (citation_object(source_url="docs.example.com"), "source_url", "with its protocol"),
+        (citation_object(source_url="htps://docs.example.com"), "source_url", "with its protocol"),
         (citation_object(retrieved_at="2026-01-20"), "retrieved_at", "time zone"),
         (citation_object(retrieved_at="2026-01-20T09:00:00"), "retrieved_at", "time zone"),
         (citation_object(retrieved_at="2026-13-20T09:00:00Z"), "retrieved_at", "time zone"),
@@ -54,6 +57,23 @@ def test_each_error_is_on_its_own_line_in_plain_words(project, document, key, wo
     assert finding["rule"] == "invalid-citation-object"
     assert f'"{key}":' in project.read("evidence.json").split("\n")[finding["line"] - 1]
     assert words in finding["message"]
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        {"id": "cite-RF-01-01-001", "title": "Retention"},
+        {"schema_version": "1.0", "quality": {"information_quality": "I1"}},
+    ],
+)
+def test_a_record_that_lacks_nearly_everything_is_still_ours(project, document):
+    assert set(project.write({"evidence.json": document}).check().rules) == {"invalid-citation-object"}
+
+
+def test_an_artifact_that_grades_its_source_twice_must_agree_with_itself(project):
+    cited = citation_object(tier="T1", reliability="S1")
+    record = artifact(citation=cited, quality={"tier": "T3", "source_reliability": "S1"})
+    assert project.write({"evidence.json": record}).check().rules == ["inconsistent-grade"]
 
 
 def test_api_documentation_goes_stale_sooner(project):

@@ -32,6 +32,13 @@ def citing(**changes):
         quiz(question(options=["Thirty days", "A year"], correctAnswerIndex=0, correctAnswer="thirty Days")),
         quiz(question(quiz_citation(quote=None)), authorityPolicy={"requireQuotedText": False}),
         quiz(question(quiz_citation(tier=2)), authorityPolicy={"minimumTier": 2}),
+        quiz(question(correctAnswer="A")),
+        quiz(question(options=["A) 30 days", "B) A year"])),
+        quiz(question(options=["B", "A"], correctAnswer="B")),
+        quiz(question(type="multi_select", correctAnswerIndex=[0, 1], correctAnswer="30 days and a year")),
+        quiz(question(type="short_answer") | {"options": None, "correctAnswerIndex": None}),
+        citing(onlineUrl=""),
+        quiz(question(quiz_citation() | {"context": None})),
         citing(accessDate="2026-01-26"),
         citing(accessDate="2026-01-20T10:00:00Z"),
         citing(accessDate="2025-10-27"),
@@ -43,6 +50,10 @@ def test_valid_quizzes_get_no_finding(project, document):
     checked = project.write({"quiz.json": document}).check()
     assert checked.findings == []
     assert len(checked.citations) == 1
+
+
+def several(**members):
+    return quiz(question(type="multi_select", correctAnswerIndex=None, **members))
 
 
 def slots(**cited):
@@ -74,6 +85,26 @@ def slots(**cited):
             "answer-mismatch",
             "Never",
         ),
+        (quiz(question(correctAnswer="C")), "answer-mismatch", "0"),
+        (quiz(question(correctAnswer=["A year"])), "answer-mismatch", "0"),
+        (quiz(question(correctAnswerIndices=[1])), "answer-mismatch", '"How long are logs kept?"'),
+        (
+            quiz(question(correctAnswerIndex=None, correctAnswer="")),
+            "answer-mismatch",
+            '"How long are logs kept?"',
+        ),
+        (several(correctAnswer=["30 days", "Never"]), "answer-mismatch", "Never"),
+        (several(correctAnswer="For ever", correctAnswerIndices=[0, 1]), "answer-mismatch", "For ever"),
+        (
+            several(
+                correctAnswer=["30 days", "a year."],
+                citations={"correctAnswer": [quiz_citation()], "incorrectOptions": {"1": [quiz_citation()]}},
+            ),
+            "answer-mismatch",
+            '"1"',
+        ),
+        (citing(quote="..."), "missing-quote", '"..."'),
+        (quiz(question(quiz_citation() | {"quotedText": None})), "missing-quote", "null"),
         (citing(url="docs.example.com/logs"), "quiz-schema", "docs.example.com/logs"),
         (citing(url="the manual"), "quiz-schema", "the manual"),
         (citing(accessDate=" "), "quiz-schema", '" "'),
@@ -117,6 +148,7 @@ def test_freshness_and_tiers_are_settings(project):
     [
         ('"tier": 1', '"tier": "1"'),
         ('"tier": 1', '"tier": "T1"'),
+        ('"tier": 1', '"tier": null'),
         ('"confidence": 0.9', '"confidence": "0.9"'),
         ('"isQuiz": true', '"isQuiz": "True"'),
         ('"quotedText"', '"quoted_text"'),
@@ -140,6 +172,11 @@ def test_a_fix_restores_the_file_byte_for_byte(project, right, wrong):
 def test_fix_does_not_choose_between_an_index_and_its_text(project):
     project.write({"quiz.json": quiz(question(correctAnswerIndex=1))})
     assert project.check("--fix").rules == ["answer-mismatch"]
+
+
+def test_fix_does_not_turn_an_index_into_an_answer(project):
+    project.write({"quiz.json": quiz(question(correctAnswer=0))})
+    assert project.check("--fix").rules == ["quiz-schema"]
 
 
 def test_the_real_quizzes(project, corpora):
