@@ -13,7 +13,7 @@ from checks.config import SETTINGS_PATH
 from checks.locators import repository_paths
 from checks.model.report import Report
 from checks.readers import reader_for
-from checks.reports.headline import headline
+from checks.reports.headline import headline, tally
 from checks.text.wording import counted
 
 _FORMATS = ("html", "citation-json", "evidence-json", "docx")
@@ -48,7 +48,7 @@ def command(form: str | None, output: Path, **where: Any) -> None:
     report = workspace.check()
     write_report(report, form, output, workspace)
     if output != _STANDARD_OUTPUT:
-        click.echo(f"Wrote {output}. {headline(report)}.", err=True)
+        click.echo("\n".join([f"Wrote {output}. {headline(report)}.", *tally(report)]), err=True)
 
 
 def write_report(report: Report, form: str, output: Path, workspace: Workspace) -> None:

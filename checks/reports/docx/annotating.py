@@ -126,7 +126,8 @@ def _show_only(element: Element, *, in_word: bool) -> None:
     element.addprevious(alternatives)
     (choice if in_word else fallback).append(element)
     # The file may have a prefix of its own for it, which lxml then prefers.
-    choice.set("Requires", next(prefix for prefix, name in choice.nsmap.items() if name == _WORD_2010))
+    prefixes = {name: prefix for prefix, name in choice.nsmap.items() if prefix}
+    choice.set("Requires", prefixes[_WORD_2010])
 
 
 def new_run(text: str, *, bold: bool = False) -> Element:

@@ -49,7 +49,7 @@ def test_an_earlier_report_is_replaced_and_findings_do_not_fail_the_command(proj
     project.write({"briefs/motion.md": "See Doe v. Roe, 12 F.5th 34 (2d Cir. 2024).\n"})
     for _ in range(2):
         result = report(project, "--format", form, "-o", output)
-        assert (result.exit_code, result.stderr) == (0, f"Wrote {output}. 1 error.\n")
+        assert (result.exit_code, result.stderr.splitlines()[0]) == (0, f"Wrote {output}. 1 error.")
     assert "12 F.5th 34" in project.read(output)
 
 

@@ -178,7 +178,7 @@ def test_it_works_by_keyboard(review, visit):
 
 def test_a_phone_steps_through_the_findings_by_touch(review, visit):
     with visit(review, viewport=PHONE) as page:
-        page.get_by_role("link", name="4 findings").locator("visible=true").click()
+        page.locator(".sheet.shown > header a").click()
         assert "Iqbal" in shown(page, ".detail h2")[0]
         page.get_by_role("button", name="Next finding").click()
         assert "General Wire" in shown(page, ".detail h2")[0]

@@ -304,3 +304,8 @@ def test_the_name_of_the_output_chooses_the_format(project):
     assert list(comments((project.root / "copy.DOCX").read_bytes())) == [SPLIT]
     refused = project.run("report", "--offline", "a.md", "-o", "copy.json")
     assert (refused.exit_code, "--format evidence-json" in refused.stderr) == (2, True)
+
+
+def test_a_copy_without_comments_is_not_passed_off_as_verified(project):
+    written = project.write({"a.md": SOUND}).run("report", "--offline", "-o", "copy.docx")
+    assert "0 verified, 0 refuted, 1 not checked" in written.stderr
