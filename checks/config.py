@@ -34,6 +34,8 @@ class IgnoreSetting(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Config:
+    """The defaults are those of a repository with no settings file."""
+
     exclude: tuple[str, ...] = ()
     fail_on: Severity | None = Severity.ERROR
     links: Literal["cited", "all"] = "cited"

@@ -6,6 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from checks.model.citations import Citation
+from checks.model.documents import Document
+from checks.rules import FAMILIES, all_rules, registry
+
 ROOT = Path(__file__).parent.parent
 
 # Each layer may import those before it. Parts that share a layer never import each other.
@@ -55,6 +59,15 @@ def test_pure_stages_reach_no_source(part):
 def test_the_app_does_not_import_its_command_line():
     outside = [(path, name) for path, name in imports_of("bot") if "cli" not in path.relative_to(ROOT).parts]
     assert [(path, name) for path, name in outside if name[:2] == ["bot", "cli"]] == []
+
+
+def test_each_family_names_the_records_that_it_judges():
+    """Else it would not be loaded in time. Other tests cannot see that, since they share one process."""
+    all_rules()
+    for kind, checks in registry._CHECKS.items():
+        for _, check in () if issubclass(kind, Document | Citation) else checks:
+            [family] = [each for each in FAMILIES if f"{check.__module__}.".startswith(f"{each.module}.")]
+            assert family.records in {base.__module__ for base in kind.__mro__}, check
 
 
 def test_no_pattern_repeats_a_group_possessively():

@@ -11,11 +11,11 @@ from checks.environment import Environment
 from checks.model.citations import Citation
 from checks.model.evidence import Evidence
 from checks.model.report import CitationResult
-from checks.model.review import Reviewed
 from checks.services import Services
 
 if TYPE_CHECKING:
     from checks.lookup.requests import Request
+    from checks.model.review import Reviewed
 
 _BASES_KEPT_PARSED = 100  # past these, memory matters more than parsing a few of them twice
 
@@ -29,7 +29,7 @@ class Gathered(NamedTuple):
     skipped_offline: int = 0
     unattempted: int = 0
     notes: Sequence[str] = ()
-    reviewed: Reviewed | None = None
+    reviewed: "Reviewed | None" = None
 
 
 class _Plan(NamedTuple):
@@ -130,7 +130,7 @@ def _look_up(plans: Sequence[_Plan], gathered: Gathered, config: Config, service
     return gathered._replace(unattempted=len(missed) or len(answers.unattempted), notes=answers.notes)
 
 
-def _review(gathered: Gathered, config: Config, services: Services) -> Reviewed:
+def _review(gathered: Gathered, config: Config, services: Services) -> "Reviewed":
     from checks.review import Submission, review
 
     submissions = [

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 from datetime import date
 from itertools import chain
+from typing import TYPE_CHECKING
 
 from checks.config import SETTINGS_PATH, Config
 from checks.engine.gathering import Gathered
@@ -16,8 +17,10 @@ from checks.model.documents import Document
 from checks.model.evidence import Evidence
 from checks.model.findings import Finding
 from checks.model.report import AddedIgnore, CheckedDocument, CitationResult
-from checks.model.review import Review
 from checks.rules.registry import Context
+
+if TYPE_CHECKING:
+    from checks.model.review import Review
 
 
 class Judgement:
@@ -62,7 +65,7 @@ class Judgement:
             if not silencer.silences(finding):
                 (older if index in old else new).append(finding)
 
-        reviews = {opinion.citation: opinion for opinion in opinions if isinstance(opinion, Review)}
+        reviews = _reviews_among(opinions) if opinions else {}
         results = [
             CitationResult(
                 cited, gathered.head_evidence.get(cited, ()), reviews.get(cited), cited in gathered.changed
@@ -104,6 +107,12 @@ class Judgement:
             else:
                 new.append(finding)
         return checked._replace(findings=new, older=sorted(older, key=lambda finding: finding.span))
+
+
+def _reviews_among(opinions: Iterable[object]) -> "dict[Citation, Review]":
+    from checks.model.review import Review
+
+    return {opinion.citation: opinion for opinion in opinions if isinstance(opinion, Review)}
 
 
 def _evidence_in(document: Document, evidence: dict[Citation, list[Evidence]]) -> list[Evidence]:

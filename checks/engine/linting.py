@@ -7,7 +7,7 @@ from checks.model.citations import Citation
 from checks.model.documents import Document
 from checks.model.findings import Finding, Problem, Severity
 from checks.model.spans import Span
-from checks.rules import all_rules, load_rules_for
+from checks.rules import load_rules_for, load_rules_for_record
 from checks.rules.registry import Context, checks_for
 from checks.text.wording import squeeze
 
@@ -16,9 +16,9 @@ def run_rules(context: Context, learned: Sequence[object] = ()) -> list[Finding]
     document = context.document
     load_rules_for(document.conventions)
     findings = _judge([document, *document.citations], context, looked_up=False)
-    if learned:
-        all_rules()
-        findings += _judge(learned, context, looked_up=True)
+    for kind in set(map(type, learned)):
+        load_rules_for_record(kind)
+    findings += _judge(learned, context, looked_up=True)
     unique = {(finding.span, finding.rule, finding.message): finding for finding in findings}
     return [unique[key] for key in sorted(unique)]
 

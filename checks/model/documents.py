@@ -56,6 +56,8 @@ class Ignore(NamedTuple):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Document:
+    """One file's text and citations. A reader may subclass it with what its rules need."""
+
     path: str
     text: str  # with "\n" line ends, however the file was saved
     conventions: frozenset[Convention] = frozenset()
@@ -93,6 +95,8 @@ class Unreadable(Exception):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class UnreadableDocument(Document):
+    """A file that its reader refused."""
+
     cause: str
     span: Span
     blocking: bool

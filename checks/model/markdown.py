@@ -63,6 +63,8 @@ class MalformedIgnore(NamedTuple):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class MarkdownDocument(Document):
+    """One that shows some sign of citing. Any other is a plain `Document`."""
+
     sections: Sequence[SourceSection] = ()
     entries: Sequence[Entry] = ()
     dangling: Sequence[Dangling] = ()

@@ -5,19 +5,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from checks.model.citations import Citation
 from checks.model.documents import Document
 from checks.model.evidence import REFUTING, Evidence, QuoteVerdict, Status
 from checks.model.findings import Finding, Severity
-from checks.model.review import Review, Usage
+
+if TYPE_CHECKING:
+    from checks.model.review import Review, Usage
 
 
 class CitationResult(NamedTuple):
     citation: Citation
     evidence: Sequence[Evidence] = ()
-    review: Review | None = None
+    review: "Review | None" = None
     changed: bool = True  # False where a pull request left it alone, so that nobody looked it up
 
     @property
@@ -50,6 +52,8 @@ class AddedIgnore(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Report:
+    """The documents are in the order of their paths."""
+
     documents: Sequence[CheckedDocument]
     today: date
     fail_on: Severity | None
@@ -58,7 +62,7 @@ class Report:
     skipped_offline: int = 0  # citations that need the network
     unattempted: int = 0  # citations that the run had no time for
     notes: Sequence[str] = ()  # said once for the whole run, such as "no network"
-    review_usage: Usage | None = None  # None while model review is off
+    review_usage: "Usage | None" = None  # None while model review is off
 
     @property
     def file_count(self) -> int:

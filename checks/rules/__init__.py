@@ -12,7 +12,8 @@ from checks.rules.registry import RULES, Rule
 class Family(NamedTuple):
     title: str
     module: str
-    conventions: Set[Convention] | None  # None is every document; all families load after a look-up
+    conventions: Set[Convention] | None  # of the documents that it judges; None is every document
+    records: str = ""  # the module of the model whose evidence or opinions it judges
 
 
 _GRADED = {Convention.EVIDENCE, Convention.EVIDENCE_JSON, Convention.QUIZ}
@@ -29,11 +30,11 @@ FAMILIES = (
     ),
     Family("Evidence in JSON", "checks.rules.evidence_json", {Convention.EVIDENCE_JSON}),
     Family("Quiz", "checks.rules.quiz", {Convention.QUIZ}),
-    Family("Sources", "checks.rules.sources", set()),
+    Family("Sources", "checks.rules.sources", set(), "checks.model.evidence"),
     Family("Legal format", "checks.rules.legal_format", {Convention.LEGAL}),
-    Family("Legal look-ups", "checks.rules.legal_sources", set()),
-    Family("Scholarly", "checks.rules.scholarly", {Convention.BIBLIOGRAPHY}),
-    Family("Model review", "checks.rules.review", set()),
+    Family("Legal look-ups", "checks.rules.legal_sources", set(), "checks.model.cases"),
+    Family("Scholarly", "checks.rules.scholarly", {Convention.BIBLIOGRAPHY}, "checks.model.works"),
+    Family("Model review", "checks.rules.review", set(), "checks.model.review"),
 )
 
 
@@ -41,6 +42,14 @@ FAMILIES = (
 def load_rules_for(conventions: frozenset[Convention]) -> None:
     for family in FAMILIES:
         if family.conventions is None or family.conventions & conventions:
+            import_module(family.module)
+
+
+@cache
+def load_rules_for_record(kind: type) -> None:
+    modules = {base.__module__ for base in kind.__mro__}
+    for family in FAMILIES:
+        if family.records in modules:
             import_module(family.module)
 
 

@@ -59,7 +59,8 @@ class PartialDate(NamedTuple):
 @lru_cache(maxsize=4096)
 def parse_date(written: str) -> PartialDate:
     text = written.strip()
-    if not re.fullmatch(DATE_PATTERN, text, re.IGNORECASE):
+    # The whole pattern is slow to compile, and most runs meet only the first form.
+    if not (re.fullmatch(r"\d{4}(-\d\d){0,2}", text) or re.fullmatch(DATE_PATTERN, text, re.IGNORECASE)):
         raise BadDate("is not a date. Write it as YYYY-MM-DD")
     parsed = _parts(re.sub(r"(?<=\d)[Tt ]\d{1,2}:.*", "", text).lower())
     try:
