@@ -117,7 +117,8 @@ def answer_mismatch(quiz: QuizDocument, context: Context) -> Iterator[Problem]:
     """
     for question in quiz.questions:
         if question.options and question.type in ("multiple_choice", "multi_select", None):
-            for problem in (*_marks(question), *_answer_text(question), *_wrong_options(question)):
+            disagreements = list(_answer_text(question)) or _unlisted_marks(question)
+            for problem in (*_marks(question), *disagreements, *_wrong_options(question)):
                 yield problem._replace(key=f"{question.text} {problem.span.of(quiz.text)}")
 
 
@@ -155,6 +156,14 @@ def _answer_text(question: Question) -> Iterator[Problem]:
             )
             fix = _index_fix(question)
             yield Problem(question.marks[0].span if fix else answer.span, message, fix)
+
+
+def _unlisted_marks(question: Question) -> Iterator[Problem]:
+    if 0 < len(question.node.items_of("correctAnswer")) < len(question.answer_indexes):
+        listed = {index for answer in question.written_answers for index in answer.options}
+        for mark in question.marks:
+            if (index := mark.integer()) in question.answer_indexes and index not in listed:
+                yield Problem(mark.span, f"Option {index} is marked, but is not among the listed answers.")
 
 
 def _wrong_options(question: Question) -> Iterator[Problem]:

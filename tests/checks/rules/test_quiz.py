@@ -94,6 +94,7 @@ def slots(**cited):
             '"How long are logs kept?"',
         ),
         (several(correctAnswer=["30 days", "Never"]), "answer-mismatch", "Never"),
+        (several(correctAnswer=["30 days"], correctAnswerIndices=[0, 2]), "answer-mismatch", "2"),
         (several(correctAnswer="For ever", correctAnswerIndices=[0, 1]), "answer-mismatch", "For ever"),
         (
             several(
