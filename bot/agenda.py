@@ -85,8 +85,8 @@ if redis.call('GET', commit) == subject then redis.call('DEL', commit) end
 redis.call('HDEL', task, 'holder')
 """
 _POSTPONE = """
-redis.call('HSET', task, 'failures', ARGV[6], 'overran', ARGV[7])
-redis.call('ZADD', due, now + ARGV[5], subject)
+redis.call('HSET', task, 'failures', ARGV[6], 'overruns', ARGV[7])
+redis.call('ZADD', due, now + (redis.call('HDEL', task, 'woken') == 1 and 0 or ARGV[5]), subject)
 return 1
 """
 _FINISH = """
@@ -107,6 +107,9 @@ _WAKE = """
 for _, waiting in ipairs(redis.call('ZRANGEBYSCORE', due, now, '+inf')) do
     if redis.call('HEXISTS', own .. 'task:' .. waiting, 'holder') == 0 then
         redis.call('ZADD', due, now, waiting)
+    else
+        -- Its job may be about to wait for the very thing that has happened.
+        redis.call('HSET', own .. 'task:' .. waiting, 'woken', 1)
     end
 end
 """
@@ -223,7 +226,7 @@ class Claim:
         self.seconds = seconds
         self.failures = int(task.get(b"failures", 0))  # earlier attempts that ended in an error
         self.crashes = int(task.get(b"crashes", 0))  # and those that never ended
-        self.overran = task.get(b"overran") == b"1"  # one of them ran past its time
+        self.overruns = int(task.get(b"overruns", 0))  # and those that ran past their time
         self.events = _events(events.values())
         self._token = token
         self._taken = events
@@ -248,7 +251,7 @@ class Claim:
 
     def postpone(self, seconds: float, *, failed: bool = False) -> None:
         failures = self.failures + failed
-        self._while_holding(_RELEASE + _POSTPONE, self._commit, seconds, failures, int(self.overran))
+        self._while_holding(_RELEASE + _POSTPONE, self._commit, seconds, failures, self.overruns)
 
     def finish(self) -> None:
         answered = (part for pair in self._taken.items() for part in pair)

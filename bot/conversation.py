@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from bot.acceptances import Acceptance, Reported, acceptance_of, merged, recorded_in
 from bot.events import Event
-from bot.github.errors import Forbidden, NotFound, Rejected, Unavailable
+from bot.github.errors import Refused, Unavailable
 from bot.github.repository import Pull, Repository
 from bot.logs import log
 from bot.memory import Memory
@@ -63,7 +63,7 @@ class Conversation:
 
     def _recorded(self) -> list[Acceptance]:
         if self._pull.has_comments:
-            with suppress(Forbidden, NotFound, Rejected):
+            with suppress(Refused):
                 return recorded_in(self._repository.own_comments(self._pull.number))
         return []
 

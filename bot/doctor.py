@@ -1,15 +1,16 @@
 """Examines a deployment, one part at a time."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any, Literal, NamedTuple
 from urllib.parse import quote
 
-from githubkit import GitHub
-from githubkit.exception import GitHubException, RequestFailed
 from redis import RedisError
 
 from bot.agenda import Agenda
+from bot.github.connection import ask_once
 from bot.github.credentials import app_token
+from bot.github.errors import BadCredentials, GitHubError, NotFound, Refused
 from bot.registration.manifest import missing_events, missing_permissions
 from bot.settings import CHECK_NAME, Settings
 from checks.environment import BadEnvironment
@@ -39,12 +40,14 @@ def examine(settings: Settings, repository: str | None) -> Iterator[tuple[str, D
             yield from ((name, diagnosis) for diagnosis in part())
         except BadEnvironment as error:
             yield name, Diagnosis("FAIL", str(error))
-        except RequestFailed as error:
-            advice = " Check GITHUB_APP_ID, GITHUB_PRIVATE_KEY and this machine's clock."
-            status = error.response.status_code
-            yield name, Diagnosis("FAIL", f"GitHub answered {status}.{advice if status == 401 else ''}")
-        except GitHubException:
-            yield name, Diagnosis("FAIL", f"GitHub cannot be reached at {settings.api_url}.")
+        except BadCredentials as error:
+            advice = "Check GITHUB_APP_ID, GITHUB_PRIVATE_KEY and this machine's clock."
+            yield name, Diagnosis("FAIL", f"{error}. {advice}")
+        except NotFound:
+            advice = "Check GITHUB_APP_ID and GITHUB_API_URL."
+            yield name, Diagnosis("FAIL", f"{settings.api_url} answered 404. {advice}")
+        except GitHubError as error:
+            yield name, Diagnosis("FAIL", f"At {settings.api_url}, {error}.")
         except RedisError:
             advice = (
                 "Check REDIS_URL." if settings.environment.text("REDIS_URL") else "Start `citewarden serve`."
@@ -53,13 +56,8 @@ def examine(settings: Settings, repository: str | None) -> Iterator[tuple[str, D
 
 
 def _ask(settings: Settings, path: str, token: str | None = None, method: str = "GET") -> Any:
-    """Asks as the App, or with an installation's token. Unlike the worker's client, it needs no Redis."""
-    github = GitHub(base_url=settings.api_url, timeout=15, auto_retry=False, http_cache=False)
-    headers = {
-        "Authorization": f"Bearer {token or app_token(settings)}",
-        "X-GitHub-Api-Version": settings.api_version,
-    }
-    return github.request(method, path, headers=headers).json()
+    """Asks as the App, or with an installation's token."""
+    return ask_once(settings, method, path, token or app_token(settings))
 
 
 def _credentials(settings: Settings) -> Iterator[Diagnosis]:
@@ -70,7 +68,7 @@ def _credentials(settings: Settings) -> Iterator[Diagnosis]:
 
 def _app(settings: Settings) -> Iterator[Diagnosis]:
     app = _ask(settings, "/app")
-    yield Diagnosis("ok", f"GitHub accepts the credentials of {app['slug']}.")
+    yield Diagnosis("ok", f"GitHub accepts the credentials of {app['name']}.")
     if permissions := missing_permissions(app["permissions"]):
         yield Diagnosis(
             "FAIL", f"Grant {listed(permissions)}, under Permissions & events in the App's settings."
@@ -81,13 +79,15 @@ def _app(settings: Settings) -> Iterator[Diagnosis]:
         )
     if not permissions and not events:
         yield Diagnosis("ok", "It has the permissions and events that it needs.")
-    hook = _ask(settings, "/app/hook/config")
-    if not str(hook.get("url")).endswith("/webhook"):
-        yield Diagnosis(
-            "note", f"GitHub sends events to {hook.get('url')}, but the receiver listens on /webhook."
-        )
+    try:
+        url = _ask(settings, "/app/hook/config").get("url") or "no address"
+    except Refused:
+        yield Diagnosis("note", "GitHub shows no webhook. See that it is active, in the App's settings.")
+        return
+    if url.endswith("/webhook"):
+        yield Diagnosis("ok", f"GitHub sends events to {url}.")
     else:
-        yield Diagnosis("ok", f"GitHub sends events to {hook['url']}.")
+        yield Diagnosis("note", f"GitHub sends events to {url}, but the receiver listens on /webhook.")
 
 
 def _redis(settings: Settings) -> Iterator[Diagnosis]:
@@ -129,9 +129,7 @@ def _repository(settings: Settings, repository: str) -> Iterator[Diagnosis]:
     path = f"/repos/{repository}"
     try:
         installation = _ask(settings, f"{path}/installation")
-    except RequestFailed as error:
-        if error.response.status_code != 404:
-            raise
+    except NotFound:
         yield Diagnosis(
             "FAIL", f"The App is not installed here: {_ask(settings, '/app')['html_url']}/installations/new"
         )
@@ -164,17 +162,12 @@ def _repository(settings: Settings, repository: str) -> Iterator[Diagnosis]:
 
 def _required_from(settings: Settings, path: str, branch: str, token: str) -> Iterator[int | None]:
     """The App that each ruleset or branch protection requires our check from. None is any."""
-    try:
-        rules = _ask(settings, f"{path}/rules/branches/{branch}?per_page=100", token)
-    except RequestFailed as error:  # some plans and older servers have no rulesets
-        if error.response.status_code not in (403, 404):
-            raise
-        rules = []
-    for rule in rules:
-        if rule["type"] == "required_status_checks":
-            checks = rule["parameters"]["required_status_checks"]
+    with suppress(Refused):  # some plans and older servers have no rulesets
+        for rule in _ask(settings, f"{path}/rules/branches/{branch}?per_page=100", token):
+            checks = rule.get("parameters", {}).get("required_status_checks", ())
             yield from (check.get("integration_id") for check in checks if check["context"] == CHECK_NAME)
-    protection = _ask(settings, f"{path}/branches/{branch}", token).get("protection", {})
-    required = protection.get("required_status_checks") or {}
-    checks = required.get("checks") or [{"context": name} for name in required.get("contexts", ())]
-    yield from (check.get("app_id") for check in checks if check["context"] == CHECK_NAME)
+    with suppress(NotFound):  # an empty repository has no branch
+        protection = _ask(settings, f"{path}/branches/{branch}", token).get("protection", {})
+        required = protection.get("required_status_checks") or {}
+        checks = required.get("checks") or [{"context": name} for name in required.get("contexts", ())]
+        yield from (check.get("app_id") for check in checks if check["context"] == CHECK_NAME)

@@ -1,7 +1,7 @@
 """The one evaluation in which every event about a pull request or a merge group ends."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from functools import partial
@@ -23,16 +23,16 @@ from bot.metrics import Metrics
 from bot.publishing import Publisher
 from bot.settings import Settings
 from bot.store import RedisStore
-from checks.config import SETTINGS_PATH, Config
+from checks.config import Config
 from checks.engine import check_changes
 from checks.model.report import Report
-from checks.readers.settings import BadSettings, load_settings
-from checks.reports.markdown import escape
+from checks.readers.settings import load_base_settings
 from checks.services import Services
 from checks.text.wording import counted
 
 MAX_PASSES = 5
 _FRESH = ("rerun", "recheck", "recheck-all")
+_COMMIT_IS_BUSY = "another pull request with this commit is being checked"
 
 
 class NotYet(Exception):
@@ -57,20 +57,32 @@ class Target(NamedTuple):
 
 
 class Evaluation:
-    def __init__(self, settings: Settings, claim: Claim, repository: Repository, metrics: Metrics) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        claim: Claim,
+        repository: Repository,
+        metrics: Metrics,
+        progress: Callable[[int, int], None],
+    ) -> None:
         self._settings = settings
         self._claim = claim
         self._repository = repository
         self._metrics = metrics
+        self._progress = progress
         self._redis = claim.agenda.redis
         self._store = RedisStore(self._redis, claim.subject.installation)
         self._memory = Memory.of(self._redis, claim.subject)
         self._target: Target | None = None
 
+    def look(self) -> Target:
+        """Asks GitHub what there is to check. Until then, `fail` has only the events to go by."""
+        self._target = self._target or self._find_target()
+        log_with(commit=self._target.head)
+        return self._target
+
     def run(self) -> None:
-        memory = self._memory
-        target = self._target = self._find_target()
-        log_with(commit=target.head)
+        memory, target = self._memory, self.look()
         self._leave_earlier_heads(target)
         if not target.is_open:
             log("nothing to check", cause="closed")
@@ -95,8 +107,10 @@ class Evaluation:
             is_judged = memory.judged == target.identity
         else:
             is_judged = memory.judged.startswith(target.head) and all(e.reason != "changed" for e in events)
-        if is_judged or not target.head or not target.is_open or not self._claim.lock_commit(target.head):
+        if is_judged or not target.head or not target.is_open:
             return
+        if not self._claim.lock_commit(target.head):
+            raise Unavailable(_COMMIT_IS_BUSY)
         self._leave_earlier_heads(target)
         self._start_attempt(target)
         memory.judged = ""
@@ -106,7 +120,7 @@ class Evaluation:
 
     def _evaluate(self, target: Target, events: Sequence[Event]) -> None:
         if not self._claim.lock_commit(target.head):
-            raise NotYet("another pull request with this commit is being checked", 1)
+            raise NotYet(_COMMIT_IS_BUSY, 1)
         self._start_attempt(target)
         publisher = self._publisher(target.head, target)
         started = self._repository.client.meanwhile(publisher.begin)
@@ -123,7 +137,7 @@ class Evaluation:
         comparison = compare(self._repository, target.base, target.head, target.pull, self._store)
         self._stop_if_superseded(target)
 
-        config, notes = _config(comparison.settings)
+        config, notes = load_base_settings(comparison.settings) if comparison.settings else (Config(), [])
         comparison.ensure_within_limit(config)
         fresh = not memory.refreshed and any(event.reason in _FRESH for event in events)
         found = self._check(target, comparison, config, fresh)
@@ -156,7 +170,7 @@ class Evaluation:
         except Unavailable as error:
             delay = error
         except GitHubError as error:
-            notes.append(f"Suggestions could not be posted: {escape(str(error))}.")
+            notes.append(f"Suggestions could not be posted: {error}.")
         failed = [number for number, other in publisher.others.items() if other.failed_by_itself]
         outcome = outcomes.verdict(
             report,
@@ -183,6 +197,7 @@ class Evaluation:
             private_repository=event.private,
             public_pull_request=not event.private,
             budget_scope=f"{subject.repository_id}#{target.number or target.head}",
+            progress=self._progress,
         )
 
         def author_may_ignore() -> bool:
@@ -288,12 +303,3 @@ class Evaluation:
         self._memory.save(
             self._redis, self._claim.subject, days=days if self._claim.subject.kind == "pull" else 1
         )
-
-
-def _config(saved: bytes | None) -> tuple[Config, list[str]]:
-    try:
-        return (Config() if saved is None else load_settings(saved)), []
-    except BadSettings as error:
-        return Config(), [
-            f"`{SETTINGS_PATH}` is broken on the base branch, so the defaults apply: {escape(str(error))}"
-        ]

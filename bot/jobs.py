@@ -4,10 +4,8 @@ import logging
 import resource
 import signal
 import sys
-import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import cache
 
 from redis import RedisError
@@ -19,16 +17,18 @@ from bot.github.changes import Superseded
 from bot.github.check_runs import CheckRuns
 from bot.github.client import Client
 from bot.github.credentials import Credentials
-from bot.github.errors import Forbidden, GitHubError, NotFound, RateLimited, Unavailable, Uninstalled
+from bot.github.errors import Forbidden, GitHubError, RateLimited, Refused, Unavailable, Uninstalled
 from bot.github.repository import Repository
 from bot.logs import log, log_with
 from bot.metrics import Metrics
 from bot.settings import Settings
 from bot.store import forget_installation
 from bot.sweep import sweep
+from bot.watchdog import Stopping, TimeUp, Watchdog
 from checks.environment import BadEnvironment
 
-GRACE_SECONDS = 5  # after SIGTERM; Docker allows ten
+_REFUSALS_TO_DOUBT = 2  # a new token, commit or pull request takes seconds to reach all of GitHub
+_PAUSES_FOR_A_WRITE_TO_LAND = 5
 _FAILURES_BEFORE_SAYING_SO = 5
 _SECONDS_BEFORE_SAYING_SO = 60
 _FAILURES_BEFORE_GIVING_UP = 20
@@ -37,15 +37,6 @@ _CRASHES_BEFORE_GIVING_UP = 5
 _LONGEST_PAUSE = 60
 _PARKED_SECONDS = 900
 _OLDEST_EVENT_SECONDS = 3 * 86_400
-
-
-# Both pass through `except Exception` and through asyncio, wherever the signal lands.
-class _TimeUp(SystemExit):
-    pass
-
-
-class _Stopping(SystemExit):
-    pass
 
 
 @cache
@@ -57,7 +48,8 @@ def job_settings() -> Settings:
 def take_turn(installation: int) -> None:
     settings = job_settings()
     agenda = Agenda(settings.redis(patient=True))
-    signal.signal(signal.SIGTERM, _stop_soon)
+    watchdog = Watchdog()
+    signal.signal(signal.SIGTERM, watchdog.stop_soon)
     if not (claim := agenda.claim(installation, settings.lease_seconds)):
         return
     agenda.offer_turn(installation)
@@ -68,10 +60,8 @@ def take_turn(installation: int) -> None:
     log_with(delivery=event.delivery, installation=installation, repository=event.repository)
     log_with(subject=f"{claim.subject.kind} {claim.subject.name}".strip())
     metrics = Metrics()
-    credentials = Credentials(settings, agenda.redis, installation)
     try:
-        with _heartbeat(claim), Client(settings, credentials, metrics, claim.renew) as client:
-            ending = _Turn(settings, claim, client, metrics).take()
+        ending = _Turn(settings, claim, metrics, watchdog).take()
     except LeaseLost:
         ending = "lost"
     if claim.subject.kind != "sweep":
@@ -86,26 +76,44 @@ def take_turn(installation: int) -> None:
 
 
 class _Turn:
-    def __init__(self, settings: Settings, claim: Claim, client: Client, metrics: Metrics) -> None:
+    def __init__(self, settings: Settings, claim: Claim, metrics: Metrics, watchdog: Watchdog) -> None:
         self._settings = settings
         self._claim = claim
-        self._client = client
-        self._seconds = settings.long_job_seconds if claim.overran else settings.job_seconds
+        self._watchdog = watchdog
+        credentials = Credentials(settings, claim.agenda.redis, claim.subject.installation)
+        self._client = Client(settings, credentials, metrics, claim.renew)
         self._evaluation: Evaluation | None = None
         if claim.subject.kind in ("pull", "group"):
-            self._evaluation = Evaluation(settings, claim, self._repository(), metrics)
+            self._evaluation = Evaluation(
+                settings, claim, self._repository(), metrics, watchdog.note_progress
+            )
 
     def take(self) -> str:
+        claim, settings = self._claim, self._settings
+        seconds = settings.long_job_seconds if claim.overruns else settings.job_seconds
+        try:
+            return self._watchdog.watch(self._attempt, claim, seconds)
+        except Stopping:
+            cause = "the worker is stopping"
+        except TimeUp:
+            claim.overruns += 1
+            cause = _past_limit(seconds)
+        return self._postpone(_PAUSES_FOR_A_WRITE_TO_LAND * settings.retry_seconds, cause)
+
+    def _attempt(self) -> str:
+        with self._client:
+            return self._work_to_an_ending()
+
+    def _work_to_an_ending(self) -> str:
         claim, pause = self._claim, self._settings.retry_seconds
         try:
-            self._work_in_time()
+            self._answer_for_earlier_attempts()
+            self._work()
         except NotYet as wait:
             return self._postpone(wait.pauses * pause, str(wait))
         except Superseded:
             # The pause lets a burst of pushes end.
             return self._postpone(pause, "the pull request has moved on")
-        except _Stopping:
-            return self._postpone(0, "the worker is stopping")
         except RateLimited as limit:
             unsaid = limit.seconds is None
             seconds = 60 * 2 ** min(claim.failures, 4) if limit.seconds is None else max(limit.seconds, 1)
@@ -116,11 +124,10 @@ class _Turn:
         except Uninstalled as error:
             log("nothing to check", cause=str(error))
             self._forget_installation()
+        except Refused as error:
+            return self._doubt(error)
         except GitHubError as error:
-            self._client.drop_token()
             return self._give_up(str(error))
-        except _TimeUp:
-            return self._overran()
         except BadEnvironment as error:
             log("a setting is wrong", logging.ERROR, cause=str(error))
             return self._give_up("one of the operator's settings is wrong")
@@ -132,19 +139,21 @@ class _Turn:
         claim.finish()
         return "done"
 
-    def _work_in_time(self) -> None:
+    def _answer_for_earlier_attempts(self) -> None:
+        """Nobody waits on a job that dies or is stuck, and a large one still gets its verdict."""
+        claim, settings = self._claim, self._settings
+        if self._evaluation and claim.overruns:
+            with suppress(GitHubError):
+                self._evaluation.look()
         killed = "its process was killed again and again, perhaps for want of memory"
-        if self._claim.crashes >= _CRASHES_BEFORE_GIVING_UP:
+        if claim.crashes >= _CRASHES_BEFORE_GIVING_UP:
             raise GitHubError(killed)
-        if self._claim.crashes >= _CRASHES_BEFORE_SAYING_SO:
+        if claim.overruns > 1:
+            raise GitHubError(_past_limit(settings.long_job_seconds))
+        if claim.overruns:
+            self._say_so(_past_limit(settings.job_seconds))
+        elif claim.crashes >= _CRASHES_BEFORE_SAYING_SO:
             self._say_so(killed)
-        if signal.getsignal(signal.SIGTERM) is _stop_soon:  # or it has come, and set a shorter limit
-            _raise_after(self._seconds, _TimeUp)
-        try:
-            self._work()
-        finally:
-            signal.signal(signal.SIGTERM, signal.SIG_IGN)
-            signal.setitimer(signal.ITIMER_REAL, 0)
 
     def _work(self) -> None:
         agenda, subject = self._claim.agenda, self._claim.subject
@@ -160,7 +169,7 @@ class _Turn:
         else:
             try:
                 sweep(self._client, agenda, self._settings.sweep_seconds)
-            except (Forbidden, NotFound) as error:
+            except Refused as error:
                 raise GitHubError("GitHub does not show the App's deliveries") from error
 
     def _rerun_commit(self) -> None:
@@ -192,14 +201,12 @@ class _Turn:
             self._say_so(str(error))
         return self._retry(str(error))
 
-    def _overran(self) -> str:
-        """Nobody waits on a stuck job, and a large one still gets its verdict."""
-        cause = f"it ran past its limit of {self._seconds:g} s"
-        if self._claim.overran:
-            return self._give_up(cause)
-        self._claim.overran = True
-        self._say_so(cause)
-        return self._postpone(0, cause)
+    def _doubt(self, error: Refused) -> str:
+        if self._claim.failures >= _REFUSALS_TO_DOUBT:
+            return self._give_up(str(error))
+        if not self._claim.failures:  # once only, so that the last attempt's token is not a new one
+            self._client.drop_token()
+        return self._retry(str(error))
 
     def _say_so(self, cause: str) -> None:
         if self._evaluation:
@@ -217,6 +224,7 @@ class _Turn:
                 if isinstance(error, Unavailable):
                     return self._retry(str(error))
                 if isinstance(error, Forbidden):  # the event that lifts it wakes us sooner
+                    claim.failures = 0
                     return self._postpone(_PARKED_SECONDS, str(error))
         claim.finish()
         return "failed"
@@ -226,36 +234,10 @@ class _Turn:
         return self._postpone(seconds, cause, failed=True)
 
     def _postpone(self, seconds: float, cause: str, *, failed: bool = False) -> str:
-        log("will go on later", logging.WARNING if failed else logging.INFO, cause=cause, seconds=seconds)
         self._claim.postpone(seconds, failed=failed)
+        log("will go on later", logging.WARNING if failed else logging.INFO, cause=cause, seconds=seconds)
         return "postponed"
 
 
-@contextmanager
-def _heartbeat(claim: Claim) -> Iterator[None]:
-    ended = threading.Event()
-
-    def beat() -> None:
-        with suppress(LeaseLost):
-            while not ended.wait(claim.seconds / 5):
-                with suppress(RedisError):
-                    claim.renew()
-
-    threading.Thread(target=beat, daemon=True).start()
-    try:
-        yield
-    finally:
-        ended.set()
-
-
-def _stop_soon(*_: object) -> None:
-    signal.signal(signal.SIGTERM, signal.SIG_IGN)
-    _raise_after(GRACE_SECONDS, _Stopping)
-
-
-def _raise_after(seconds: float, kind: type[SystemExit]) -> None:
-    def interrupt(*_: object) -> None:
-        raise kind
-
-    signal.signal(signal.SIGALRM, interrupt)
-    signal.setitimer(signal.ITIMER_REAL, seconds)
+def _past_limit(seconds: float) -> str:
+    return f"it ran past its limit of {seconds:g} s"

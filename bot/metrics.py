@@ -52,7 +52,7 @@ class Metrics:
         totals: dict[str, float] = defaultdict(float)
         for series, amount in self._amounts:
             totals[series] += amount
-        with redis.pipeline(transaction=False) as pipeline:
+        with redis.pipeline() as pipeline:  # a transaction, so that no page shows half a histogram
             for series, total in totals.items():
                 pipeline.hincrbyfloat(_KEY, series, total)
             pipeline.execute()

@@ -50,7 +50,7 @@ def verdict(
         report,
         link_to_line,
         verdict=f"{'Passed' if passed else 'Failed'}: {title[0].lower()}{title[1:]}",
-        notes=[*notes, *advice],
+        notes=[*map(escape, notes), *advice],
         sections=[
             Section(f"Accepted by {a.credit}", finding_rows(some, link_to_line)) for a, some in accepted
         ],

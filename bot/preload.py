@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from importlib import import_module
 
 import checks
-from bot.github.client import tls_context
+from bot.github.connection import tls_context
 from bot.github.credentials import app_token
 from bot.settings import Settings
 from checks.config import SETTINGS_PATH

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 CHECK_NAME = "citewarden"
 CREDENTIALS_FILE = "credentials.json"
-_SECONDS_BESIDES = 40  # for reading and publishing, so that a stuck job has its check within two minutes
+SECONDS_TO_FINISH = 40  # besides look-ups and review, so that a stuck job has its check within two minutes
 _LONG_JOB_FACTOR = 6
 _MAX_SOCKET_PATH = 100  # bytes; the kernel's limit is 104 on macOS and 108 on Linux
 
@@ -105,11 +105,7 @@ class Settings:
 
     @property
     def job_seconds(self) -> float:
-        seconds = self.lookup_seconds + _SECONDS_BESIDES
-        if self.environment.model:
-            from checks.review.settings import load_settings
-
-            seconds += load_settings(self.environment).review_seconds
+        seconds = self.lookup_seconds + SECONDS_TO_FINISH
         return self.environment.parsed("CITEWARDEN_JOB_SECONDS", _positive, seconds)
 
     @property
@@ -171,6 +167,10 @@ class Settings:
         _ = self.app_id, self.private_key, self.api_url, self.redis()
         _ = self.job_seconds, self.lease_seconds, self.sweep_seconds, self.retry_seconds
         _ = self.cooldown_seconds, self.environment.today, self.environment.offline
+        if self.environment.model:
+            from checks.review.settings import load_settings
+
+            load_settings(self.environment)
 
     def check_for_redis(self) -> None:
         if not self.environment.text("REDIS_URL") and not (self.data_directory / "redis").is_dir():

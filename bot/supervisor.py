@@ -53,7 +53,6 @@ class _Child:
 
 
 def serve(settings: Settings, workers: int) -> None:
-    check_port_is_free(settings)
     stops: list[int] = []
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda received, _: stops.append(received))

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from bot.agenda import PREFIX, Agenda
 from bot.events import is_handled
-from bot.github.client import Client, Json
+from bot.github.client import Client
+from bot.github.connection import Json
 from bot.github.errors import NotFound, RateLimited, Rejected, Unavailable
 from bot.logs import log
 

@@ -17,15 +17,16 @@ from rq.serializers import JSONSerializer
 
 from bot.agenda import PREFIX, Agenda
 from bot.events import Event, Subject
-from bot.jobs import GRACE_SECONDS, job_settings
+from bot.jobs import job_settings
 from bot.logs import log
 from bot.preload import preload
 from bot.settings import Settings
 from bot.supervisor import end_with_parent
+from bot.watchdog import GRACE_SECONDS, pulse
 
 _TICK_SECONDS = 0.5
 _CLEANING_SECONDS = 60
-_KILL_AFTER_SECONDS = 45  # past the time limit, for a job that is stuck where no signal reaches it
+_LEASES_WITHOUT_A_PULSE = 1.5  # after which a job is frozen, and its work is another's
 
 
 def work() -> None:
@@ -54,7 +55,7 @@ class _Worker(Worker):
         self._settings = settings
         self._agenda = Agenda(settings.redis())
         self._next_cleaning = 0.0
-        self._deadline = float("inf")
+        self._stop_by = float("inf")
         self.is_stopping = False
         super().__init__(
             [self._agenda.queue],
@@ -78,7 +79,7 @@ class _Worker(Worker):
             self.clean_registries()  # type: ignore[no-untyped-call]
 
     def fork_work_horse(self, *arguments: object) -> None:
-        self._deadline = time.monotonic() + self._settings.long_job_seconds + _KILL_AFTER_SECONDS
+        pulse.value = time.monotonic()
         super().fork_work_horse(*arguments)  # type: ignore[arg-type]
         if self.is_stopping:
             self.request_stop(signal.SIGTERM, None)
@@ -88,7 +89,8 @@ class _Worker(Worker):
         end_with_parent()
 
     def maintain_heartbeats(self, job: Job, execution: Execution) -> None:
-        if time.monotonic() > self._deadline:
+        frozen_at = pulse.value + self._settings.lease_seconds * _LEASES_WITHOUT_A_PULSE
+        if time.monotonic() > min(frozen_at, self._stop_by):
             self._signal_job(signal.SIGKILL)
         with suppress(RedisError):
             self._tick()
@@ -96,7 +98,7 @@ class _Worker(Worker):
 
     def request_stop(self, signum: int, frame: FrameType | None) -> None:
         self.is_stopping = self._stop_requested = True
-        self._deadline = min(self._deadline, time.monotonic() + GRACE_SECONDS + 2)
+        self._stop_by = min(self._stop_by, time.monotonic() + GRACE_SECONDS + 2)
         self._signal_job(signal.SIGTERM)
 
     def teardown(self) -> None:

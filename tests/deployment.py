@@ -5,6 +5,7 @@ with Deployment() as app:
     run = app.check_of(pull)
 """
 
+import atexit
 import json
 import os
 import signal
@@ -18,6 +19,8 @@ import urllib.request
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
+from redis import RedisError
+
 from bot.agenda import Agenda, installation_key
 from bot.settings import Settings
 from checks.environment import Environment
@@ -30,8 +33,16 @@ _OWN_VARIABLES = ("CITEWARDEN_", "OPENAI_", "COURTLISTENER_", "GITHUB_", "REDIS_
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    """A port that refuses connections until a server asks for it by number."""
+    holder = socket.socket()
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    holder.bind(("127.0.0.1", 0))
+    port = holder.getsockname()[1]
+    if sys.platform == "linux":  # which lets a server bind beside it, and hands the port to nobody else
+        atexit.register(holder.close)
+    else:
+        holder.close()
+    return port
 
 
 def clean_environment():
@@ -97,20 +108,26 @@ class Deployment:
         return self.check_on(pull.repository, pull.head)
 
     def check_on(self, repository, sha):
-        self.settle(repository)
         self.wait_for(lambda: (runs := repository.runs_on(sha)) and runs[-1].conclusion)
+        self.settle(repository)
         return repository.runs_on(sha)[-1]
 
     def settle(self, repository):
         self.wait_for(lambda: not self.redis.exists(installation_key(repository.installation.id, "due")))
 
+    def forget(self, repository):
+        """As if Redis had lost all that it held for the repository's installation."""
+        self.redis.delete(*self.redis.keys(installation_key(repository.installation.id, "*")))
+
     def wait_for(self, condition, seconds=_PATIENCE_SECONDS):
         deadline = time.monotonic() + seconds
-        while not (result := condition()):
+        while True:
+            with suppress(RedisError):  # it may be restarting
+                if result := condition():
+                    return result
             if time.monotonic() > deadline or self.process.poll() is not None:
                 raise TimeoutError(f"It did not happen. {self.github.violations}\n{self.log_text[-6000:]}")
             time.sleep(0.02)
-        return result
 
     def get(self, path, **headers):
         """The status and the text of the answer; 0 while nothing listens."""

@@ -3,12 +3,15 @@
 import threading
 from contextlib import contextmanager
 
-# The App's clocks, shortened so that recoveries take a second or two.
+# The App retries at once, and none of its other clocks runs out in a test, however busy the machine is.
 QUICK = {
     "CITEWARDEN_RETRY_SECONDS": "0.01",
-    "CITEWARDEN_LEASE_SECONDS": "3",
+    "CITEWARDEN_LEASE_SECONDS": "3600",
     "CITEWARDEN_SWEEP_SECONDS": "3600",
+    "CITEWARDEN_COOLDOWN_SECONDS": "3600",
 }
+# For tests that wait for a recovery, and hold whether or not one also comes unasked.
+RECOVERING = {**QUICK, "CITEWARDEN_LEASE_SECONDS": "3", "CITEWARDEN_SWEEP_SECONDS": "1"}
 
 _RESIDUE = ":contentReference[oaicite:{0}]{{index={0}}}"
 
@@ -41,7 +44,7 @@ FIXABLE = {"notes.md": notes(fixable())}
 
 
 @contextmanager
-def stalled(github, method, pattern):
+def stalled(github, method, pattern, **when):
     """Holds the next such request until the block ends. The event is set once it has arrived."""
     arrived, released = threading.Event(), threading.Event()
 
@@ -50,7 +53,7 @@ def stalled(github, method, pattern):
         released.wait(120)
         return proceed()
 
-    github.intercept(method, pattern, act)
+    github.intercept(method, pattern, act, **when)
     try:
         yield arrived
     finally:

@@ -105,9 +105,9 @@ class Soak:
         self.happened[what] += bool(pids)
 
     def _is_settled(self):
-        log = list(self.app.github.webhooks.log)
-        arrived = {attempt.guid for attempt in log if 200 <= attempt.status < 300}
-        return all(attempt.guid in arrived for attempt in log) and not self.app.agenda.backlog().subjects
+        # Not GitHub's word for it: a killed Redis can lose a delivery that was answered.
+        sent, agenda = {attempt.guid for attempt in list(self.app.github.webhooks.log)}, self.app.agenda
+        return agenda.seen(list(sent)) == sent and not agenda.backlog().subjects
 
     def _look_for_doubles(self):
         for pull in self.pulls:

@@ -19,10 +19,11 @@ def command(workers: int) -> None:
 
     Without REDIS_URL it also runs a private Redis, which keeps its data in CITEWARDEN_DATA_DIR.
     """
-    from bot.supervisor import serve
+    from bot.supervisor import check_port_is_free, serve
 
     settings = Settings.load()
     settings.check_for_web()
     settings.check_for_worker()
+    check_port_is_free(settings)
     start_logging()
     serve(settings, workers)

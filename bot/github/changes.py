@@ -6,8 +6,8 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from bot.github.citing_files import CitingFiles
-from bot.github.client import Json
-from bot.github.errors import TooLarge
+from bot.github.connection import Json
+from bot.github.errors import Rejected, TooLarge
 from bot.github.files import Blobs, CommitFiles, Entry
 from bot.github.repository import Pull, Repository
 from checks.config import SETTINGS_PATH, Config
@@ -17,6 +17,7 @@ from checks.services import Store
 
 MAX_DOCUMENTS = 10_000
 _COMPARE_FILES = 300  # a comparison lists no more
+_PULL_FILES = 3000
 
 
 class Superseded(Exception):
@@ -43,11 +44,12 @@ def compare(repository: Repository, base: str, head: str, pull: Pull | None, sto
     before, after = CommitFiles(blobs, compared["merge_base_commit"]["sha"]), CommitFiles(blobs, head)
     listed: list[Json] = compared.get("files") or []
     expected = pull.changed_files if pull else None
-    is_whole = len(listed) == expected or (expected is None and len(listed) < _COMPARE_FILES)
+    # An empty list proves nothing: it is also what is left of a diff that GitHub gave up on.
+    is_whole = 0 < len(listed) < _COMPARE_FILES if expected is None else 0 < len(listed) == expected
     own_files = cache(partial(_files_of, repository))
     if pull and not is_whole:
         listed = own_files(pull)
-        is_whole = len(listed) == expected and len(listed) < 3000
+        is_whole = 0 < len(listed) == expected and len(listed) < _PULL_FILES
     changes = [_change(file) for file in listed]
     if not is_whole:
         trees = before.tree(), after.tree()
@@ -90,7 +92,10 @@ def ensure_current(repository: Repository, pull: Pull) -> None:
 
 
 def _files_of(repository: Repository, pull: Pull) -> list[Json]:
-    files = list(repository.client.pages(f"{repository.path}/pulls/{pull.number}/files"))
+    try:
+        files = list(repository.client.pages(f"{repository.path}/pulls/{pull.number}/files"))
+    except Rejected:  # the diff took GitHub too long
+        return []
     ensure_current(repository, pull)
     return list({file["filename"]: file for file in files}.values())
 

@@ -6,8 +6,8 @@ from hashlib import sha256
 from typing import Literal, NamedTuple
 
 from bot.events import RECHECK_BUTTON
-from bot.github.client import Json
-from bot.github.errors import Unavailable
+from bot.github.connection import Json
+from bot.github.errors import Rejected, Unavailable
 from bot.github.repository import Repository
 from bot.settings import CHECK_NAME
 from checks.model.findings import Finding, Severity
@@ -86,17 +86,23 @@ class CheckRuns:
     def complete(self, run: Run, outcome: Outcome) -> None:
         """Sends the annotations that the run lacks. GitHub appends them, and can remove none."""
         output = {"title": shorten(outcome.title, 250), "summary": outcome.summary}
-        rest = outcome.annotations[run.annotations :]
-        size = _ANNOTATIONS_A_REQUEST
-        *earlier, last = [rest[start : start + size] for start in range(0, len(rest), size)] or [[]]
-        for index, batch in enumerate(earlier):
-            try:
-                self._update(run, {"output": {**output, "annotations": batch}})
-            except Unavailable as error:
-                error.after_progress = index > 0
-                raise
         ending = {"status": "completed", "conclusion": outcome.conclusion, "actions": [_BUTTON]}
-        self._update(run, {**ending, "output": {**output, "annotations": last}})
+        rest = outcome.annotations[run.annotations :]
+        for start in range(0, len(rest), _ANNOTATIONS_A_REQUEST):
+            end = start + _ANNOTATIONS_A_REQUEST
+            batch = {"output": {**output, "annotations": rest[start:end]}}
+            try:
+                if end >= len(rest):
+                    return self._update(run, ending | batch)
+                self._update(run, batch)
+            except Rejected:
+                # The rest go too, since a later attempt could not tell from their count which were sent.
+                output["text"] = "GitHub rejected some annotations, so the later ones are missing."
+                break
+            except Unavailable as error:
+                error.after_progress = start > 0
+                raise
+        return self._update(run, ending | {"output": output})
 
     def _update(self, run: Run, body: Json) -> None:
         self._client.write("PATCH", f"{self._repository.path}/check-runs/{run.id}", body)

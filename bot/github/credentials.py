@@ -6,7 +6,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from hashlib import sha256
 from threading import Lock
-from typing import Any
 
 import jwt
 from cryptography.fernet import Fernet, InvalidToken
@@ -37,17 +36,13 @@ class Credentials:
         secret = f"{settings.api_url} {settings.private_key.private_numbers().d:x}".encode()
         self._cipher = Fernet(urlsafe_b64encode(sha256(secret).digest()))
 
-    def app_token(self) -> str:
-        return app_token(self._settings)
-
-    def token(self, request: Callable[[int], dict[str, Any]]) -> str:
+    def token(self, request: Callable[[int], str]) -> str:
         with self._lock:
             if not self._token and (sealed := self._redis.get(self._key)):
                 with suppress(InvalidToken):
                     self._token = self._cipher.decrypt(sealed).decode()
             if not self._token:
-                granted = request(self._installation)
-                self._token = str(granted["token"])
+                self._token = request(self._installation)
                 sealed = self._cipher.encrypt(self._token.encode())
                 self._redis.set(self._key, sealed, ex=_TOKEN_SECONDS)
             return self._token

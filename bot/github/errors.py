@@ -11,6 +11,14 @@ class Unavailable(GitHubError):
     after_progress = False  # this attempt got further than the last, so the next may well finish
 
 
+class Hiccup(Unavailable):
+    """A quick failure, after which a read is worth sending once more."""
+
+
+class BadCredentials(Unavailable):
+    """A token has expired, or is so new that not all of GitHub knows it."""
+
+
 class RateLimited(Unavailable):
     def __init__(self, seconds: float | None) -> None:
         """None where GitHub does not say how long to wait."""
@@ -18,20 +26,24 @@ class RateLimited(Unavailable):
         self.seconds = seconds
 
 
-class Forbidden(GitHubError):
+class Refused(GitHubError):
+    """GitHub understood the request and said no, though it also does so for what is only seconds old."""
+
+
+class Forbidden(Refused):
     """A permission is missing, or the installation is suspended."""
 
 
-class NotFound(GitHubError):
+class NotFound(Refused):
     pass
+
+
+class Rejected(Refused):
+    """The request itself is at fault."""
 
 
 class Uninstalled(GitHubError):
     pass
-
-
-class Rejected(GitHubError):
-    """GitHub understood the request, and will never accept it."""
 
 
 class TooLarge(GitHubError):

@@ -8,7 +8,7 @@ from concurrent.futures import Future
 from threading import Lock
 from typing import NamedTuple
 
-from bot.github.client import Json
+from bot.github.connection import Json
 from bot.github.errors import RateLimited, TooLarge, Unavailable
 from bot.github.repository import Repository
 from checks.files import MAX_READ_BYTES

@@ -6,8 +6,9 @@ from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import quote
 
-from bot.github.client import Client, Json
-from bot.github.errors import Forbidden, NotFound, Rejected
+from bot.github.client import Client
+from bot.github.connection import Json
+from bot.github.errors import NotFound, Refused, Rejected
 
 
 class Pull(NamedTuple):
@@ -47,8 +48,14 @@ class Repository:
         """Unlike a pull request's own list of files, this is pinned to its commits."""
         path = f"{self.path}/compare/{base}...{head}"
         if path not in self._comparisons:
-            self._comparisons[path] = self.client.meanwhile(self.client.get, path, per_page=1)
+            self._comparisons[path] = self.client.meanwhile(self._compare, path)
         return self._comparisons[path]
+
+    def _compare(self, path: str) -> Json:
+        with suppress(Rejected):
+            return dict(self.client.get(path, per_page=1))
+        # The diff took GitHub too long. A later page has none, but still names the merge base.
+        return {**self.client.get(path, per_page=1, page=2), "files": []}
 
     def open_pulls_at(self, head: str) -> list[int]:
         """GitHub's own index from commits to pull requests misses forks."""
@@ -80,6 +87,6 @@ class Repository:
         """False where GitHub does not allow it, as in a locked conversation."""
         try:
             self.client.write("POST", f"{self.path}/{path}", body)
-        except (Forbidden, NotFound, Rejected):
+        except Refused:
             return False
         return True

@@ -8,7 +8,7 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from bot.github.changes import Comparison, ensure_current
-from bot.github.client import Json
+from bot.github.connection import Json
 from bot.github.errors import NotFound, Rejected
 from bot.github.repository import Pull, Repository
 from bot.github.suggestions import Suggestion, suggestions
@@ -113,8 +113,8 @@ class Review:
                 cursor=cursor,
             )
             page = found["repository"]["pullRequest"]["reviewThreads"]
-            for node in page["nodes"]:
-                for first in node["comments"]["nodes"][:1]:
+            for node in filter(None, page["nodes"] or ()):  # the schema allows null at every level
+                for first in filter(None, node["comments"]["nodes"] or ()):
                     if first["viewerDidAuthor"] and (keys := _keys_in(first["body"])):
                         line = None if node["isOutdated"] else node["line"]
                         replied = node["comments"]["totalCount"] > 1

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from flask import Flask, Response, abort, make_response, render_template, request, url_for
-from githubkit import GitHub
-from githubkit.exception import GitHubException
 
+from bot.github.connection import ask_once
+from bot.github.errors import GitHubError
 from bot.registration.manifest import load_manifest
 from bot.settings import CREDENTIALS_FILE, Settings
 
@@ -56,7 +56,7 @@ def create_flow(settings: Settings, plan: Plan, state: str, done: Callable[[Regi
     def callback() -> Response:
         try:
             registered = _convert(settings, request.args["code"])
-        except GitHubException:
+        except GitHubError:
             return make_response(render_template("setup.html", again=url_for("start", state=state)), 502)
         response = make_response(render_template("setup.html", registered=registered))
         response.call_on_close(lambda: done(registered))
@@ -66,13 +66,11 @@ def create_flow(settings: Settings, plan: Plan, state: str, done: Callable[[Regi
 
 
 def _convert(settings: Settings, code: str) -> Registered:
-    github = GitHub(base_url=settings.api_url, timeout=30, auto_retry=False, http_cache=False)
-    path = f"/app-manifests/{quote(code, safe='')}/conversions"
-    app = github.request("POST", path, headers={"X-GitHub-Api-Version": settings.api_version}).json()
+    app = ask_once(settings, "POST", f"/app-manifests/{quote(code, safe='')}/conversions", None)
     credentials = {
         "GITHUB_APP_ID": str(app["id"]),
         "GITHUB_PRIVATE_KEY": app["pem"],
-        "GITHUB_WEBHOOK_SECRET": app["webhook_secret"],
+        "GITHUB_WEBHOOK_SECRET": app["webhook_secret"] or "",  # GitHub may send null
         "GITHUB_API_URL": settings.api_url,
     }
     saved = _save(settings.data_directory / CREDENTIALS_FILE, credentials)

@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Iterator
 from typing import Any
 
-from checks.config import Config, IgnoreSetting
+from checks.config import SETTINGS_PATH, Config, IgnoreSetting
 from checks.model.documents import Document, SettingsDocument, SourceFile, Unreadable
 from checks.model.findings import Severity
 from checks.model.spans import Lines
@@ -43,6 +43,14 @@ def load_settings(data: bytes) -> Config:
         return parse_settings(decode(data).text)
     except Unreadable as error:
         raise BadSettings(str(error), 1) from None
+
+
+def load_base_settings(data: bytes) -> tuple[Config, list[str]]:
+    """With notes for the summary. Broken ones stop nothing, or no change could mend them."""
+    try:
+        return load_settings(data), []
+    except BadSettings as error:
+        return Config(), [f"{SETTINGS_PATH} is broken on the base branch, so the defaults apply ({error})"]
 
 
 def parse_settings(text: str) -> Config:

@@ -17,6 +17,8 @@ from checks.services import Services
 
 __all__ = ["Submission", "review"]
 
+_REPORT_EVERY_SECONDS = 0.2
+
 
 def review(submissions: Sequence[Submission], config: Config, services: Services) -> Reviewed:
     settings = load_settings(services.environment)
@@ -44,13 +46,16 @@ async def _hear_all(
     async def work() -> None:
         for question in waiting:
             hearings[question] = await hear(question, prompter, desk)
-            if services.progress:
-                services.progress(len(hearings), len(questions))
 
     # Enough to fill every slot, and no more: a panel is paid for when it starts, not when it is called.
     workers = 2 * -(-settings.concurrency // len(BRIEFS))
+    everything = asyncio.gather(*(work() for _ in range(workers)))
     try:
-        await asyncio.gather(*(work() for _ in range(workers)))
+        # Reported by the clock, so that whoever watches can tell a slow model from a stuck run.
+        while services.progress and not everything.done() and not desk.is_out_of_time:
+            await asyncio.wait([everything], timeout=_REPORT_EVERY_SECONDS)
+            services.progress(len(hearings), len(questions))
+        await everything
     finally:
         await desk.close()
     return hearings, desk.usage

@@ -9,7 +9,7 @@ import jsonschema
 import openai
 
 from checks.model.review import Usage
-from checks.review.failures import Incomplete, Misconfigured, ServerTrouble
+from checks.review.failures import Incomplete, Misconfigured, ServerTrouble, Unanswered
 from checks.review.prompts import Prompt
 from checks.review.settings import Settings
 
@@ -46,9 +46,16 @@ class Client:
     async def _send(self, prompt: Prompt) -> bytes:
         settings = self._settings
         retried: list[int | None] = []
-        client = self._openai.with_options(on_retry=lambda event: retried.append(event.status_code))
+        limit = asyncio.timeout(settings.call_seconds)
+
+        def before_waiting(retry: openai.RetryEvent) -> None:
+            retried.append(retry.status_code)
+            if retry.status_code == 429 and retry.planned_delay >= settings.call_seconds:
+                limit.reschedule(0)  # the wait could only end in a timeout
+
+        client = self._openai.with_options(on_retry=before_waiting)
         try:
-            async with asyncio.timeout(settings.call_seconds):
+            async with limit:
                 response = await client.chat.completions.with_raw_response.create(
                     model=prompt.model,
                     messages=[
@@ -65,7 +72,7 @@ class Client:
         except TimeoutError:
             if retried[-1:] == [429]:
                 raise ServerTrouble(_RATE_LIMITED, billed=False) from None
-            raise ServerTrouble(f"the model did not answer within {settings.call_seconds:g} s") from None
+            raise Unanswered(f"the model did not answer within {settings.call_seconds:g} s") from None
         except openai.APIStatusError as error:
             kind, cause = _refusal(error)
             raise kind(cause, billed=False) from None

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from checks.model.review import Usage
-from checks.review.failures import NO_SERVER, Incomplete, Misconfigured, ServerTrouble
+from checks.review.failures import NO_SERVER, Incomplete, Misconfigured, ServerTrouble, Unanswered
 from checks.review.prompts import Prompt
 from checks.review.settings import Settings
 from checks.services import Services
@@ -33,12 +33,17 @@ class Desk:
         self._slots = asyncio.Semaphore(settings.concurrency)
         self._calls: dict[str, asyncio.Task[Answer | Incomplete]] = {}
         self._troubles = 0
+        self._answered = 0
         # Once this is set, not even the calls that were paid for are made.
         self._halted = Incomplete(NO_SERVER) if settings.lacks_a_server else None
 
     @property
     def usage(self) -> Usage:
         return self._client.usage if "_client" in vars(self) else Usage()
+
+    @property
+    def is_out_of_time(self) -> bool:
+        return time.monotonic() >= self._deadline
 
     async def close(self) -> None:
         if "_client" in vars(self):
@@ -67,7 +72,7 @@ class Desk:
         return [known.get(prompt.key) or await self._calls[prompt.key] for prompt in prompts]
 
     def _pay(self, calls: int, can_wait: bool) -> Incomplete | None:
-        if time.monotonic() >= self._deadline:
+        if self.is_out_of_time:
             self._halted = self._halted or self._out_of_time
         return self._halted or self._spend(calls, can_wait)
 
@@ -90,25 +95,27 @@ class Desk:
 
     async def _call(self, prompt: Prompt) -> Answer | Incomplete:
         """A call that cost the operator nothing is refunded, so that an outage cannot eat a budget."""
-        billed = False
+        billed, answered_before = False, 0
         try:
             async with asyncio.timeout(self._deadline - time.monotonic()), self._slots:
                 if self._halted:
                     return self._halted
-                billed = True
+                billed, answered_before = True, self._answered
                 answer = await self._client.ask(prompt)
         except TimeoutError:
             return self._out_of_time
         except Incomplete as failure:
             billed = failure.billed
             self._troubles = self._troubles + 1 if isinstance(failure, ServerTrouble) else 0
-            if isinstance(failure, Misconfigured) or self._troubles >= _TROUBLES_IN_A_ROW:
+            is_hung = isinstance(failure, Unanswered) and self._answered == answered_before
+            if is_hung or isinstance(failure, Misconfigured) or self._troubles >= _TROUBLES_IN_A_ROW:
                 self._halted = failure
             return failure
         finally:
             if not billed:
                 self._spend(-1)
         self._troubles = 0
+        self._answered += 1
         self._store.put(prompt.key, json.dumps(answer).encode(), _KEEP_ANSWERS)
         return answer
 

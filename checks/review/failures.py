@@ -15,5 +15,9 @@ class ServerTrouble(Incomplete):
     """The server did not serve the call, so the next may well fail too."""
 
 
+class Unanswered(ServerTrouble):
+    """The call timed out."""
+
+
 class Misconfigured(ServerTrouble):
     """Every call will fail in this way."""

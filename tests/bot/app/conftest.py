@@ -15,8 +15,12 @@ def app(shared_deployment):
     """One deployment serves most tests. Each has its own repository and installation in it."""
     github = shared_deployment.github
     errors = len(shared_deployment.logged("internal error"))
+    earlier = len(github.repositories)
     yield shared_deployment
     github.stop_intercepting()
+    # Work that is left over would meet the next test's interceptions, and spoil its counts.
+    for repository in list(github.repositories.values())[earlier:]:
+        shared_deployment.settle(repository)
     violations, github.violations = github.violations, []
     assert not violations
     assert not shared_deployment.logged("internal error")[errors:]

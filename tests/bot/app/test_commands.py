@@ -11,10 +11,6 @@ from tests.standins.github.shapes import stamp
 ACCEPT = "/citewarden accept [9] is the label of a figure"
 
 
-def forget_everything(app, repo):
-    app.redis.delete(*app.redis.keys(f"*:{repo.installation.id}:*"))
-
-
 @pytest.mark.parametrize(
     ("comment", "expected"),
     [
@@ -90,10 +86,10 @@ def test_accepted_findings_stop_blocking_but_new_ones_do_not(app, repo):
 def test_an_acceptance_outlives_redis_and_holds_in_the_merge_queue(app, repo):
     pull = repo.open_pull(BROKEN)
     app.check_of(pull)
-    forget_everything(app, repo)
+    app.forget(repo)
     pull.comment(ACCEPT)
     assert app.check_of(pull).conclusion == "success"
-    forget_everything(app, repo)
+    app.forget(repo)
     assert app.check_on(repo, pull.join_merge_queue()).conclusion == "success"
     pull.push({"notes.md": notes("Moved.", unfixable())}, force=True)
     assert app.check_of(pull).conclusion == "success"
@@ -107,7 +103,7 @@ def test_a_copy_of_our_record_accepts_nothing(app, repo):
     app.check_of(accepted)
     for login in ("visitor", "formatter[bot]"):
         other.comment(accepted.comments[-1].body, login)
-    forget_everything(app, repo)
+    app.forget(repo)
     other.comment("/recheck", "visitor")
     assert app.check_of(other).conclusion == "failure"
 

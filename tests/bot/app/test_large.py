@@ -49,6 +49,22 @@ def test_a_tree_that_cannot_be_listed_never_passes(app, github, repo, monkeypatc
     assert (run.conclusion, "more files than GitHub will list" in run.title) == ("failure", True)
 
 
+@pytest.mark.parametrize("refuses", [True, False])
+def test_a_diff_that_github_gives_up_on_is_made_from_the_trees(app, github, repo, refuses):
+    def without_a_diff(proceed):
+        found = proceed().body
+        if isinstance(found, dict) and not found.get("files"):
+            return Response(found | {"changed_files": 0})
+        if refuses:
+            return Response({"message": "Sorry, this diff is taking too long to generate."}, 422)
+        return Response([] if isinstance(found, list) else {"merge_base_commit": found["merge_base_commit"]})
+
+    github.intercept("GET", f"{repo.full_name}/(compare|pulls)/", without_a_diff, times=100)
+    pull = repo.open_pull(FIXABLE)
+    for run in (app.check_of(pull), app.check_on(repo, pull.join_merge_queue())):
+        assert run.lines_of("chatbot-residue") == [5]
+
+
 def test_a_truncated_blob_with_no_patch_is_read_to_its_end(app, repo):
     text = FIXABLE["notes.md"].replace("Neap", "Filler words.\n" * 40_000 + "\nNeap")
     pull = repo.open_pull({"notes.md": text})

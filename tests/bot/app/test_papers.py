@@ -1,5 +1,7 @@
 """Scholarly references, as a pull request meets them."""
 
+import time
+
 import pytest
 
 from tests.deployment import Deployment
@@ -44,12 +46,14 @@ def test_only_new_faults_are_reported_and_a_suggestion_mends_a_year(app, github)
 
 
 def test_two_workers_share_arxivs_limit(app, github, registries):
+    started, before = time.monotonic(), len(registries.arxiv.requests)
     pulls = [
         github.create_repository().open_pull({"a.bib": f"@misc{{a, eprint = {{1903.0000{n}}}}}"})
         for n in (1, 2)
     ]
     assert ["1 verified" in app.check_of(pull).summary for pull in pulls] == [True, True]
-    assert registries.arxiv.shortest_gap() > 2.5  # less than three, since a busy machine delays arrivals
+    _, second = registries.arxiv.requests[before:]
+    assert second.time >= started + 3  # not from the first request, which a busy machine can delay
 
 
 def test_an_outage_blocks_nobody(app, github, registries, monkeypatch):

@@ -34,7 +34,7 @@ def test_every_route_fits_the_published_schemas(app, github, repo, monkeypatch):
     app.check_of(pull)
     pull.comment("/citewarden accept these are examples")
     app.check_of(pull)
-    app.redis.delete(*app.redis.keys(f"*:{repo.installation.id}:*"))
+    app.forget(repo)
     app.check_on(repo, pull.join_merge_queue())
     repo.rerun_suite(pull.head)
     pull.push({**CLEAN, "README.md": "# Changed\n", **{f"{number}.py": "" for number in range(301)}})

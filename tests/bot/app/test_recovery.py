@@ -5,21 +5,23 @@ import signal
 import pytest
 
 from tests.deployment import Deployment
-from tests.pull_requests import BROKEN, CLEAN, QUICK, held_deliveries, stalled
+from tests.pull_requests import BROKEN, CLEAN, RECOVERING, held_deliveries, stalled
 from tests.standins.github import GitHub
 
 
 @pytest.fixture(scope="module")
 def app():
-    """Enterprise Server, so that its addresses are tested too."""
-    with Deployment(
-        {**QUICK, "CITEWARDEN_SWEEP_SECONDS": "0.5"}, github=GitHub(enterprise=True)
-    ) as deployment:
+    """One worker, so that none takes over from a job that is only slow. And Enterprise Server's addresses."""
+    with Deployment(RECOVERING, github=GitHub(enterprise=True)) as deployment:
         yield deployment
 
 
 def kill_job(app):
     app.kill(*app.job_pids())
+
+
+def freeze_job(app):
+    app.kill(*app.job_pids(), number=signal.SIGSTOP)
 
 
 def kill_worker_and_job(app):
@@ -44,7 +46,7 @@ def stop_worker(app):
 @pytest.mark.parametrize(
     "mishap",
     [kill_worker_and_job, restart_redis, lose_redis_and_job]
-    + [pytest.param(mishap, marks=pytest.mark.slow) for mishap in (kill_job, stop_worker)],
+    + [pytest.param(mishap, marks=pytest.mark.slow) for mishap in (kill_job, freeze_job, stop_worker)],
 )
 def test_the_run_in_hand_is_finished_after(app, github, repo, mishap):
     with stalled(github, "GET", f"{repo.full_name}/compare") as reached:

@@ -13,7 +13,7 @@ import pytest
 from bot.settings import Settings
 from checks.environment import BadEnvironment, Environment
 from tests.deployment import Deployment, children_of
-from tests.pull_requests import BROKEN, QUICK, stalled
+from tests.pull_requests import BROKEN, QUICK
 from tests.standins.github import GitHub
 
 
@@ -97,16 +97,3 @@ def test_queued_work_survives_a_restart_and_nothing_is_left_running(tmp_path):
             if number == first:
                 app.start(workers=1)
                 assert app.check_of(pull).conclusion == "failure"
-
-
-@pytest.mark.slow
-def test_a_job_past_its_time_fails_the_check_and_gets_one_longer_attempt():
-    with Deployment({**QUICK, "CITEWARDEN_JOB_SECONDS": "0.7"}) as app:
-        with stalled(app.github, "GET", "/compare"):
-            large = app.github.create_repository().open_pull(BROKEN)
-            app.check_of(large)
-        limit = "Could not finish: it ran past its limit of"
-        assert [run.title for run in large.runs] == [f"{limit} 0.7 s", "1 error"]
-        with stalled(app.github, "GET", "/compare"), stalled(app.github, "GET", "/compare"):
-            run = app.check_of(app.github.create_repository().open_pull(BROKEN))
-        assert (run.conclusion, run.title) == ("failure", f"{limit} 4.2 s")

@@ -1,13 +1,10 @@
 """Look-ups and model review, as a pull request meets them."""
 
-import threading
-
 import pytest
 
 from tests.deployment import Deployment
 from tests.pull_requests import QUICK, notes
 from tests.standins.model import ModelServer
-from tests.standins.server import Response
 from tests.standins.wayback import Wayback
 from tests.standins.web import RETENTION, Web
 
@@ -18,9 +15,7 @@ QUOTING = 'The policy says "Audit logs are retained for {} days" in so many word
 def app():
     with Wayback() as archive, ModelServer() as model:
         variables = {**QUICK, **Web.environment, **archive.environment, **model.environment}
-        with Deployment(
-            {**variables, "CITEWARDEN_OFFLINE": "0", "CITEWARDEN_LOOKUP_SECONDS": "2"}
-        ) as deployment:
+        with Deployment({**variables, "CITEWARDEN_OFFLINE": "0"}) as deployment:
             yield deployment
 
 
@@ -71,23 +66,6 @@ def test_a_stale_date_on_a_changed_line_gets_a_suggestion(app, repo, site):
     pull = repo.open_pull({"notes.md": text + entry.replace("Example Docs", "Example Documentation")})
     app.check_of(pull)
     assert ["Retrieved: 2026-01-25" in comment.suggestion for comment in pull.review_comments] == [True]
-
-
-def test_what_a_run_had_no_time_for_is_tried_again(app, repo, site):
-    released = threading.Event()
-    site.pages["/retention"] = lambda _: released.wait(60) and RETENTION
-    pull = repo.open_pull(citing(site, 90))
-    app.wait_for(lambda: pull.runs and pull.runs[0].title)
-    assert (pull.runs[0].status, pull.runs[0].title) == ("in_progress", "1 citation still to look up")
-    released.set()
-    assert (app.check_of(pull).lines_of("quote-altered"), len(pull.runs)) == ([5], 1)
-
-
-def test_citations_that_are_never_attempted_fail_as_incomplete(app, repo, site):
-    site.pages["/retention"] = Response("Slow down", 429, {"Retry-After": "30"})
-    urls = [f"{site.url}/retention?page={number}" for number in range(20)]
-    run = app.check_of(repo.open_pull({"notes.md": notes(sources=urls)}))
-    assert (run.conclusion, run.title.partition(":")[0]) == ("failure", "Incomplete")
 
 
 def test_the_summary_shows_what_model_review_cost(app, github, site):

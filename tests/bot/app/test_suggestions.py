@@ -36,7 +36,7 @@ def test_no_push_moved_line_or_rerun_repeats_a_comment(app, repo):
         lambda: pull.push({"notes.md": notes("Moved down.", fixable())}),
         lambda: pull.push({"notes.md": notes("Reworded. " + fixable())}, force=True),
         lambda: repo.press(pull.runs[-1], "recheck"),
-        lambda: (app.redis.delete(*app.redis.keys(f"*:{repo.installation.id}:*")), pull.comment("/recheck")),
+        lambda: (app.forget(repo), pull.comment("/recheck")),
     ):
         step()
         app.check_of(pull)

@@ -144,7 +144,20 @@ def test_a_secondary_limit_is_known_by_its_message_alone(app, github, repo):
     repo.open_pull(BROKEN)
     [wait] = app.wait_for(lambda: app.logged("will go on later", repository=repo.full_name))
     assert (wait["seconds"], repo.runs) == (60, [])
-    app.redis.delete(*app.redis.keys(f"*:{repo.installation.id}:*"))
+    app.forget(repo)
+
+
+@pytest.mark.parametrize(("path", "status"), [("pulls/1", 404), ("compare", 403), ("check-runs", 422)])
+def test_what_github_refuses_only_while_it_is_new_fails_no_check(app, github, repo, path, status):
+    github.fail("GET|POST", f"{repo.full_name}/{path}", status)
+    run = app.check_of(repo.open_pull(CLEAN))
+    assert (repo.runs, run.conclusion) == ([run], "success")
+
+
+def test_rejected_annotations_do_not_lose_the_verdict(app, github, repo):
+    github.fail("PATCH", f'{repo.full_name}/check-runs.*"annotations"', 422, skip=1, times=100)
+    run = app.check_of(repo.open_pull(MANY))
+    assert (repo.runs, run.title, len(run.annotations)) == ([run], "120 errors", 50)
 
 
 def test_an_expired_token_is_replaced(app, github, repo):
@@ -199,10 +212,22 @@ def test_work_that_cannot_be_reported_waits_until_it_can(app, github, repo, acti
     installation.suspended = action == "unsuspend"
     installation.permissions["checks"] = "read"
     pull = repo.open_pull(CLEAN)
-    [wait] = app.wait_for(lambda: app.logged("will go on later", repository=repo.full_name))
+    [wait] = app.wait_for(lambda: app.logged("will go on later", repository=repo.full_name, seconds=900))
     assert cause in wait["cause"]
     installation.permissions["checks"] = "write"
     github.announce_installation(installation, action)
+    assert app.check_of(pull).conclusion == "success"
+
+
+def test_a_wait_that_has_just_lost_its_cause_does_not_begin(app, github, repo):
+    repo.installation.permissions["checks"] = "read"
+    # Three attempts are refused, and so is the report of their failure.
+    with stalled(github, "POST", f"{repo.full_name}/check-runs", skip=3) as reached:
+        pull = repo.open_pull(CLEAN)
+        app.wait_for(reached.is_set)
+        repo.installation.permissions["checks"] = "write"
+        github.announce_installation(repo.installation, "new_permissions_accepted")
+        app.wait_for(lambda: app.logged("job done", installation=repo.installation.id, subject="wake"))
     assert app.check_of(pull).conclusion == "success"
 
 
@@ -226,8 +251,11 @@ def test_one_installations_flood_does_not_starve_another(app, github, repo):
         flood = [repo.open_pull({"main.py": str(number)}) for number in range(16)]
         pull = quiet.open_pull(CLEAN)
     path = f"{repo.full_name}/pulls/"
-    with stalled(github, "GET", path), stalled(github, "GET", path):
-        for delivery in held:
-            github.webhooks.deliver(delivery)
-    done = app.check_of(pull).completed
-    assert sum(app.check_of(other).completed < done for other in flood) < 8
+    # The workers start once all of it is queued, and get through no more than five of the flood.
+    with stalled(github, "GET", path, skip=5, times=16):
+        with stalled(github, "GET", path, times=2):
+            for delivery in held:
+                github.webhooks.deliver(delivery)
+        assert app.check_of(pull).conclusion == "success"
+        assert len({request.path for request in github.requests if path in request.path}) < 8
+    assert {app.check_of(other).conclusion for other in flood} == {"success"}

@@ -51,7 +51,7 @@ def test_it_names_what_an_app_or_installation_lacks(app, doctor, monkeypatch):
 @pytest.mark.parametrize(
     ("variables", "words"),
     [
-        ({"GITHUB_APP_ID": "1"}, "App: GitHub answered 401"),
+        ({"GITHUB_APP_ID": "1"}, "App: GitHub refused the App's credentials. Check"),
         ({"GITHUB_PRIVATE_KEY": "nonsense"}, "neither an RSA key"),
         ({"GITHUB_WEBHOOK_SECRET": ""}, "GITHUB_WEBHOOK_SECRET is not set"),
         ({"GITHUB_API_URL": "http://127.0.0.1:{port}"}, "GitHub cannot be reached"),
@@ -67,6 +67,17 @@ def test_each_fault_is_named_and_the_rest_is_still_examined(doctor, variables, w
     assert result.exit_code == 1
     assert words in result.stdout
     assert "Model: " in result.stdout
+
+
+def test_calls_that_a_server_lacks_fail_nothing(app, doctor):
+    app.github.create_repository(name="example/empty")
+    app.github.fail("GET", "/hook/config|example/empty/(rules/)?branches", 404, times=3)
+    result = doctor("example/empty")
+    assert (result.exit_code, "no webhook" in result.stdout, "not required" in result.stdout) == (
+        0,
+        True,
+        True,
+    )
 
 
 def test_a_working_model_server(doctor):

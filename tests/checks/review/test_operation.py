@@ -171,19 +171,25 @@ def test_a_brief_rate_limit_is_waited_out(project, model):
     assert project.write(notes(RIGHT_CLAIM)).check(offline=False).findings == []
 
 
+def test_a_rate_limit_that_outlasts_the_call_is_not_waited_for(project, model):
+    model.script = lambda call: error(429, Retry_After=100)
+    (finding,) = project.write(notes(RIGHT_CLAIM)).check(offline=False).findings
+    assert ("HTTP 429" in finding["message"], len(model.calls)) == (True, 3)
+
+
 @pytest.mark.parametrize(
-    ("variable", "reply", "cause"),
+    ("variable", "cause"),
     [
-        ("CITEWARDEN_LLM_TIMEOUT", None, "did not answer within 0.7 s"),
-        ("CITEWARDEN_LLM_TIMEOUT", error(429, Retry_After=60), "HTTP 429"),
-        ("CITEWARDEN_REVIEW_SECONDS", None, "reached its limit of 0.7 s"),
+        ("CITEWARDEN_LLM_TIMEOUT", "did not answer within 0.7 s"),
+        ("CITEWARDEN_REVIEW_SECONDS", "reached its limit of 0.7 s"),
     ],
 )
-def test_a_server_that_keeps_us_waiting(project, model, variable, reply, cause):
-    model.script = lambda call: reply or (model.closing.wait() and error(500))
-    project.environment[variable] = "0.7"
-    (finding,) = project.write(notes(RIGHT_CLAIM)).check(offline=False).findings
+def test_a_server_that_answers_nothing_is_waited_for_once(project, model, variable, cause):
+    model.script = lambda call: model.closing.wait() and error(500)
+    project.environment |= {variable: "0.7", "CITEWARDEN_LLM_CONCURRENCY": "3"}
+    (finding,) = project.write(notes(*MANY)).check(offline=False).findings
     assert cause in finding["message"]
+    assert len(model.calls) <= 3
 
 
 def test_an_objection_stands_when_the_analyst_or_another_vote_fails(project, model):

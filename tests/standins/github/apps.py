@@ -2,7 +2,6 @@
 
 import json
 import secrets
-import threading
 import time
 from html import escape
 from urllib.parse import parse_qsl, urlencode
@@ -38,7 +37,7 @@ def redeliver(call, delivery_id):
     webhooks = call.github.webhooks
     demand(delivery_id.isdigit(), "a redelivery takes the delivery's number, not its GUID")
     delivery = found(next((attempt for attempt in webhooks.log if attempt.id == int(delivery_id)), None))
-    threading.Thread(target=webhooks.deliver, args=(delivery,), daemon=True).start()
+    webhooks.deliver(delivery)  # GitHub does so later, but then a test could not count the attempts
     return Response({}, 202)
 
 

@@ -1,0 +1,166 @@
+"""One request to GitHub, and what its refusal means. Nothing here retries or sleeps."""
+
+import json
+import ssl
+import time
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack, suppress
+from contextvars import copy_context
+from functools import cache
+from typing import Any, Self
+
+import httpx
+from githubkit import GitHub
+from githubkit.exception import RequestError, RequestFailed, RequestTimeout
+
+from bot.github.errors import (
+    BadCredentials,
+    Forbidden,
+    GitHubError,
+    Hiccup,
+    NotFound,
+    RateLimited,
+    Rejected,
+    Unavailable,
+)
+from bot.settings import Settings
+from checks import __version__
+
+Json = dict[str, Any]
+Query = Mapping[str, str | int]
+
+_TIMEOUT_SECONDS = 12  # GitHub gives up after 10; a lease must outlast a request
+_PERMISSIONS = {
+    "check-runs": "Checks (write)",
+    "pulls": "Pull requests (write)",
+    "issues": "Pull requests (write)",
+    "collaborators": "Metadata (read)",
+}
+
+
+@cache
+def tls_context() -> ssl.SSLContext:
+    return httpx.create_ssl_context()
+
+
+class Connection:
+    """Any thread may use it while it is open. `on_reply` is given each status, or "none"."""
+
+    def __init__(self, settings: Settings, on_reply: Callable[[int | str], None] = lambda _: None) -> None:
+        self._api_version = settings.api_version
+        self._on_reply = on_reply
+        self._exits = ExitStack()
+        self._limited: RateLimited | None = None
+        self._github = GitHub(
+            base_url=settings.api_url,
+            user_agent=f"citewarden/{__version__}",
+            timeout=_TIMEOUT_SECONDS,
+            ssl_verify=tls_context(),
+            http_cache=False,
+            auto_retry=False,
+        )
+
+    def __enter__(self) -> Self:
+        self._exits.enter_context(self._github)
+        self._context = copy_context()  # githubkit keeps its connections in a context variable
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._exits.close()
+
+    def send(
+        self, method: str, path: str, token: str | None, query: Query | None = None, body: Json | None = None
+    ) -> httpx.Response:
+        if self._limited:  # GitHub may ban a client that carries on
+            raise self._limited
+        headers = {"X-GitHub-Api-Version": self._api_version}
+        if token:
+            headers["Authorization"] = f"Bearer {token}"
+        content = None
+        if body is not None:
+            headers["Content-Type"] = "application/json"
+            content = json.dumps(body, ensure_ascii=False).encode(errors="replace")
+        status: int | str = "none"
+        try:
+            reply = self._context.copy().run(
+                lambda: self._github.request(
+                    method, path, params=query or None, content=content, headers=headers
+                )
+            )
+            status = reply.status_code
+            # A response and its stream refer to each other, which would keep every body in memory.
+            reply.raw_response.stream = httpx.ByteStream(b"")
+            return reply.raw_response
+        except RequestFailed as failure:
+            status = failure.response.status_code
+            if isinstance(refusal := _refusal(failure.response.raw_response, path), RateLimited):
+                self._limited = refusal
+            raise refusal from None
+        except RequestTimeout:
+            raise Unavailable("GitHub did not answer in time") from None
+        except RequestError:
+            raise Hiccup("GitHub cannot be reached") from None
+        finally:
+            self._on_reply(status)
+
+
+def ask_once(settings: Settings, method: str, path: str, token: str | None) -> Any:
+    """For commands that have neither Redis nor a queue to retry from."""
+    with Connection(settings) as connection:
+        return json_in(connection.send(method, path, token))
+
+
+def json_in(response: httpx.Response) -> Any:
+    try:
+        return json.loads(response.content.decode(errors="replace")) if response.content else None
+    except ValueError:
+        raise Unavailable("GitHub's answer was not JSON") from None
+
+
+def lacking(resource: str) -> Forbidden:
+    """`resource` is the path below a repository."""
+    parts = resource.split("/")
+    name = next((name for part, name in _PERMISSIONS.items() if part in parts), "Contents (read)")
+    return Forbidden(
+        f"the App lacks the permission {name}, which an owner can grant in the installation's settings"
+    )
+
+
+def rate_limit(response: httpx.Response) -> RateLimited:
+    headers = response.headers
+    with suppress(KeyError, ValueError):
+        if "retry-after" in headers:
+            return RateLimited(float(headers["retry-after"]))
+        if headers["x-ratelimit-remaining"] == "0":
+            return RateLimited(min(float(headers["x-ratelimit-reset"]) - time.time() + 1, 3601))
+    return RateLimited(None)
+
+
+def _refusal(response: httpx.Response, path: str) -> GitHubError:
+    text = response.text.lower()
+    is_spent = "retry-after" in response.headers or response.headers.get("x-ratelimit-remaining") == "0"
+    match response.status_code:
+        case 429:
+            return rate_limit(response)
+        case 403 if is_spent or "rate limit" in text or "abuse" in text:
+            return rate_limit(response)
+        case 422 if "submitted too quickly" in text:
+            return rate_limit(response)
+        case 401:
+            return BadCredentials("GitHub refused the App's credentials")
+        case 403 if "suspended" in text:
+            return Forbidden("the App's installation is suspended")
+        case 403 if "allow list" in text:
+            return Forbidden("the organisation's IP allow list does not admit this deployment")
+        case 403 if "archived" in text:
+            return Rejected("the repository is archived")
+        case 403:
+            return lacking(path.split("/", 4)[-1])
+        case 404 | 410:
+            return NotFound("GitHub no longer has the pull request or one of its commits")
+        case 422 if "taking too long" in text:
+            return Rejected("the change is too large for GitHub to compare")
+        case status if status >= 500:
+            return Hiccup(f"GitHub answered {status}")
+        case status:
+            return Rejected(f"GitHub rejected a request with {status}")

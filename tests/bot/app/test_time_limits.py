@@ -1,0 +1,77 @@
+"""A stuck job fails its check in time, and a slow source or model does not."""
+
+import threading
+import time
+
+import pytest
+
+from bot.settings import Settings
+from checks.environment import Environment
+from tests.checks.review import documents
+from tests.deployment import Deployment
+from tests.pull_requests import BROKEN, QUICK, notes, stalled
+from tests.standins.model import ModelServer
+from tests.standins.server import Response
+from tests.standins.wayback import Wayback
+from tests.standins.web import RETENTION, Web
+
+PAST_ITS_LIMIT = "Could not finish: it ran past its limit of"
+
+
+@pytest.fixture(scope="module")
+def app():
+    with Wayback() as archive:
+        short_passes = {"CITEWARDEN_OFFLINE": "0", "CITEWARDEN_LOOKUP_SECONDS": "2"}
+        with Deployment({**QUICK, **Web.environment, **archive.environment, **short_passes}) as deployment:
+            yield deployment
+
+
+def test_what_a_run_had_no_time_for_is_tried_again(app, github):
+    released = threading.Event()
+    with Web({"/retention": lambda _: released.wait(60) and RETENTION}) as site:
+        text = notes('It says "Audit logs are retained for 90 days" [1].', sources=[f"{site.url}/retention"])
+        pull = github.create_repository(private=True).open_pull({"notes.md": text})
+        app.wait_for(lambda: pull.runs and pull.runs[0].title)
+        assert (pull.runs[0].status, pull.runs[0].title) == ("in_progress", "1 citation still to look up")
+        released.set()
+        assert (app.check_of(pull).lines_of("quote-altered"), len(pull.runs)) == ([5], 1)
+
+
+def test_citations_that_are_never_attempted_fail_as_incomplete(app, github):
+    with Web({"/retention": Response("Slow down", 429, {"Retry-After": "30"})}) as site:
+        urls = [f"{site.url}/retention?page={number}" for number in range(20)]
+        run = app.check_of(
+            github.create_repository(private=True).open_pull({"notes.md": notes(sources=urls)})
+        )
+    assert (run.conclusion, run.title.partition(":")[0]) == ("failure", "Incomplete")
+
+
+def test_a_jobs_limit_leaves_room_in_two_minutes_with_a_model_too():
+    assert Settings(Environment({"CITEWARDEN_LLM_MODEL": "slow"})).job_seconds == 100
+
+
+@pytest.mark.slow
+def test_a_job_past_its_time_fails_the_check_and_gets_one_longer_attempt():
+    with Deployment({**QUICK, "CITEWARDEN_JOB_SECONDS": "1"}, workers=2) as app:
+        large, stuck = app.github.create_repository(), app.github.create_repository()
+        with stalled(app.github, "GET", f"{stuck.full_name}/compare", times=100):
+            with stalled(app.github, "GET", f"{large.full_name}/compare", times=100):
+                pulls = large.open_pull(BROKEN), stuck.open_pull(BROKEN)
+                app.wait_for(lambda: large.runs and large.runs[0].conclusion)
+            for pull in pulls:
+                app.check_of(pull)
+        assert [run.title for run in large.runs] == [f"{PAST_ITS_LIMIT} 1 s", "1 error"]
+        assert [run.title for run in stuck.runs] == [f"{PAST_ITS_LIMIT} 1 s", f"{PAST_ITS_LIMIT} 6 s"]
+        assert {run.conclusion for run in stuck.runs} == {"failure"}
+
+
+@pytest.mark.slow
+def test_waiting_for_a_slow_model_is_not_being_stuck():
+    with ModelServer(lambda _: time.sleep(7)) as model:
+        variables = {**QUICK, **model.environment, "CITEWARDEN_OFFLINE": "0", "CITEWARDEN_JOB_SECONDS": "5"}
+        with Deployment(variables) as app:
+            pull = app.github.create_repository(documents.SITE).open_pull(
+                documents.notes(documents.RIGHT_CLAIM)
+            )
+            run = app.check_of(pull)
+    assert (pull.runs, run.conclusion, len(model.calls)) == ([run], "success", 3)
