@@ -28,6 +28,11 @@ _BLOCKS = (
     "[data-as=p],h1,h2,h3,h4,h5,h6"
 )
 _UNSEEN = ["script", "style", "template", "title", "iframe", "annotation", "rt", "rp"]
+# Words inside a sentence that are only for screen readers, name an icon, or draw a formula a second time.
+_ASIDES = (
+    ":is(span,i):is(.sr-only,.visually-hidden,.visuallyhidden,.screen-reader-text,.govuk-visually-hidden,"
+    "[hidden],[class*=material-icons],[class*=material-symbols],.katex-html)"
+)
 _SIGNS = {
     "script": "script[src],script:not([type]),script[type*=javascript],script[type=module]",
     "empty app": "#root:empty,#app:empty,#__next:empty,#__nuxt:empty,#___gatsby:empty,"
@@ -119,6 +124,8 @@ def _without_components(markdown: str) -> Iterator[str]:
 
 def _mark_structure(tree: LexborHTMLParser) -> None:
     """Writes the layout into the text as control characters, which survive the collapsing of spaces."""
+    for node in reversed(tree.css(_ASIDES)):
+        node.remove()
     for node in tree.css("sup:not(sup sup)"):
         raised = node.text(strip=True)
         if re.fullmatch(r"\[.{1,20}\]", raised) or (len(raised) < 9 and node.css_first("a[href]")):

@@ -8,14 +8,16 @@ from checks.text.numerals import NUMBER_WORDS
 from checks.text.quotations.alignment import Change
 from checks.text.quotations.words import YES_OR_NO, Run, Words
 from checks.text.scanning import shape
+from checks.text.words import fold
 
 BRACKETS = re.compile(r"\[[^\[\]]{0,200}\](?!\()")  # and no Markdown link
 _REPLACEABLE = 8  # words that one pair of brackets may stand for
+_LINES = 400  # characters, which hold two lines of print
 _NEGATING_PREFIX = re.compile(r"\[(?:un|in|im|il|ir|dis|non)\]\w", re.I)
-# Note numbers and star pages, which nobody copies into a quotation.
+# Note numbers, star pages and prompts, which nobody copies into a quotation.
 _MARKS = re.compile(
     r"(?<!^)\[\^?\d{1,3}(?:[,–-] ?\d{1,3}){0,9}\]|\[(?:edit|citation needed|note \d+)\]"
-    r"|(?<=[\s\[])\*{1,2}\d{2,5}|(?<=[.,;:”\"])[²³¹\u2070-\u2079]{1,3}"
+    r"|(?<=[\s\[])\*{1,2}\d{2,5}|(?<=[.,;:”\"])[²³¹\u2070-\u2079]{1,3}|(?<=\n)(?:>>>|\$(?= ))"
 )
 _PRINTED_MARKS = re.compile(r"\[\d{1,3}\]|\*\d{1,5}|(?<=\n)\d{1,4} ?(?=\n)")
 # A note's number that has lost its raised type. "Context7" and "Fig. 3 shows" have none.
@@ -32,6 +34,10 @@ def is_allowed(change: Change, quotation: Words, source: Words, *, ocr: bool, cl
     if source.reads_as(original, quotation, quoted) or _is_bracketed(change, quotation, source, ocr):
         return True
     if _is_decoration(change, quotation, source):
+        return True
+    if source.extracted and (
+        _has_loose_accents(change, quotation, source) or _is_line_number(change, source)
+    ):
         return True
     if not quoted.size:
         return _is_mark(original, source, ocr) or (cleaned_up and is_citation(original, source))
@@ -64,6 +70,29 @@ def _is_decoration(change: Change, quotation: Words, source: Words) -> bool:
     at_edge = quoted.start == 0 or quoted.end == len(quotation)  # where any word may be set opposite it
     nearby = source.keys[max(0, original.start - 1) : original.end + 1]
     return (at_edge or not original.size) and YES_OR_NO.isdisjoint(nearby) and not source.negates(original)
+
+
+def _has_loose_accents(change: Change, quotation: Words, source: Words) -> bool:
+    """TeX prints an accent beside its letter, so that "Gödel" is extracted as "G¨odel" or "Godel ¨"."""
+    quoted, original = quotation.joined(change.quoted), source.joined(change.source)
+    accents = str.maketrans("", "", " ˆˇ")  # these two count as letters
+    return not quoted.isascii() and fold(quoted) == fold(original.translate(accents))
+
+
+def _is_line_number(change: Change, source: Words) -> bool:
+    """Manuscripts and bills number their lines, at the start or at the end."""
+    index = change.source.start
+    if change.quoted.size or change.source.size != 1 or not source.keys[index].isdecimal():
+        return False
+    number, at = source.keys[index], source.starts[index]
+    before, after = (
+        source.text[max(0, at - _LINES) : at].split("\n"),
+        source.text[at : at + _LINES].split("\n"),
+    )
+    neighbours = [line.split() for line in (*before[-2:-1], *after[1:2])]
+    edges = [0] * (not before[-1].strip()) + [-1] * (after[0].strip() == number)
+    adjacent = {str(int(number[:9]) + step) for step in (-1, 1)}
+    return any(line and line[edge].lstrip("0") in adjacent for edge in edges for line in neighbours)
 
 
 def _is_mark(run: Run, source: Words, ocr: bool) -> bool:

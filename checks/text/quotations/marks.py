@@ -15,7 +15,7 @@ _OMITTED = (
 )
 _ELLIPSIS = re.compile(rf"[\[(]?(?:\.(?:\s?\.){{2,5}}|…\.?|\*\s\*\s\*)[\])]?|{_OMITTED}", re.I)
 _EDITORS_NOTE = re.compile(
-    r"[\[(](?:sic!?|cleaned up|(?:emphasis|italics|alterations?) [a-z ]{1,20})\.?[\])]", re.I
+    r"[\[(](?:sic!?|cleaned up|(?:emphasis|italics|alterations?|opens in) [a-z ]{1,20})\.?[\])]", re.I
 )
 _MARKUP = re.compile(r"\]\(|</?[a-zA-Z][^<>]{0,200}>|&#?\w{2,8};|[*`\\]|^\s{0,3}(?:>|\+ |\d\d?\. )", re.M)
 # "<name>" is a placeholder, and "<not>" a word: neither may vanish as if it were markup. Code is safe.

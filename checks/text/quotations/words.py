@@ -22,7 +22,8 @@ _WORD = re.compile(
     rf"|{_LETTER}+(?:[{_MARKS}]+{_LETTER}*)*(?:(?<=[nN])['’‘ʼ`´][tT](?![^\W_]))?"
     r"|(?:(?<![^\W_])(?<![-.)\]%])[-−–])?"  # a sign, where it cannot be a hyphen
     r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+|(?<![\w.)\]\"”’])\.\d+)(?:\.\d+)*"
-    rf"|[<>=≤≥≠≈±%$€£¥₹°§¶+×÷&→¼-¾{_TICKS}{_CROSSES}{_UNSPACED}]|[²³¹\u2070-\u209f]+"
+    rf"|[<>=≤≥≠≈±%$€£¥₹°+×÷&→¼-¾{_TICKS}{_CROSSES}{_UNSPACED}]|[²³¹\u2070-\u209f]+"
+    r"|[§¶](?=[§¶]?\s*+\d)"  # otherwise it is a heading's permalink
     r"|!(?==)|(?<=[A-Za-z])#|(?<!~)~(?=\d)|(?<=\d)[/:](?=\d))"
 )
 _SPELLED = str.maketrans(

@@ -403,3 +403,44 @@ def test_the_same_on_real_pages(corpora):
     for seed, path in enumerate(sorted((corpora / "quizzes/pages").glob("*/*.md"))):
         text = markdown_content(path.read_text()).text
         check_properties(text.split("\n\n"), Source(text), random.Random(seed), 30)
+
+
+@pytest.mark.parametrize(
+    ("html", "copied"),
+    [
+        ('<h2>Limits<a href="#limits">¶</a></h2><p>Logs are kept 30 days.', "Limits Logs are kept 30 days"),
+        ('<h2><a href="#limits">§</a>Limits</h2><p>Logs are kept 30 days.', "§Limits Logs are kept 30 days"),
+        ("<p>Keep them so:<pre>$ logs keep 30\n>>> done</pre>", "Keep them so: logs keep 30 done"),
+        ('<a>Logs<span class="sr-only"> (opens in a new tab)</span></a> last 30 days', "Logs last 30 days"),
+        (
+            '<a>Logs<span class="sr-only"> (opens in a new tab)</span></a> last 30 days',
+            "Logs (opens in a new tab) last 30 days",
+        ),
+        ('Logs <i class="material-icons">open_in_new</i> last 30 days', "Logs last 30 days"),
+        (
+            'Logs last <span><math><mn>30</mn></math><span class="katex-html">30</span></span> days',
+            "Logs last 30 days",
+        ),
+    ],
+)
+def test_what_a_browser_hides_need_not_be_quoted(html, copied):
+    text = html_content(html).text
+    assert match(copied, text).verdict == "verified"
+    assert match(copied.replace("30", "90"), text).verdict != "verified"
+
+
+@pytest.mark.parametrize(
+    ("printed", "verdict"),
+    [
+        ("41 It was shown\n42 that Gödel kept the\n43 notes in order.", "verified"),
+        ("It was shown 41\nthat Gödel kept the 42\nnotes in order. 43", "verified"),
+        ("It was shown that G¨odel kept the notes in order.", "verified"),
+        ("It was shown that Godel ¨ kept the notes in order.", "verified"),
+        ("It was shown\nthat Gödel kept the\n43 notes in order.", "altered"),
+        ("It was shown that G¨adel kept the notes in order.", "altered"),
+    ],
+)
+def test_a_pdfs_line_numbers_and_loose_accents(printed, verdict):
+    assert (
+        match("It was shown that Gödel kept the notes in order", printed, extracted=True).verdict == verdict
+    )
