@@ -7,7 +7,7 @@ import random
 import re
 import subprocess
 import tempfile
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -16,11 +16,17 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.harness import CITEWARDEN, Row, corpora, duration, seconds, slow_down
+from checks.model.documents import Document, SourceFile
+from checks.model.legal import CaseCitation, DoubtfulQuotation
+from checks.readers import read_document
+from checks.text.sentences import sentences
+from checks.text.wording import squeeze
 from tests.standins.caselaw import Case, Caselaw
 
 _LONGEST_CASE = 150  # pages, for a volume's last case
 _LATENCY = 0.05
 _CAPTION = re.compile(r"\s*(\d+ U\.S\. \d+) \(\d{4}\)(.*?)(?:No\.|Supreme Court)", re.DOTALL)
+_RECORD = re.compile(r"\(?(?:(?:App|Tr|Compl|Ex|Doc|J\.A)\.|Brief for|ECF|Dkt|Record)")
 # The opinions that others in the corpus cite, and whose files have no caption.
 _UNCAPTIONED = {
     "103012": "Erie Railroad Co. v. Tompkins, 304 U.S. 64",
@@ -69,15 +75,13 @@ def citations_to(cases: Sequence[Case], folder: Path, environment: Mapping[str, 
 def with_names_swapped(citations: Sequence[dict[str, Any]], seed: int = 1) -> str:
     """A brief that gives each citation the name under which another case was cited."""
     named = [citation["components"] for citation in citations if citation["components"]["parties"]]
-    chance, sentences = random.Random(seed), []
+    chance, lines = random.Random(seed), []
     for parts in named:
         while (other := chance.choice(named))["page"] == parts["page"]:
             pass
         year = f" ({parts['year']})" if parts["year"] else ""
-        sentences.append(
-            f"See {' v. '.join(other['parties'])}, {parts['volume']} U.S. {parts['page']}{year}."
-        )
-    return "\n\n".join(sentences) + "\n"
+        lines.append(f"See {' v. '.join(other['parties'])}, {parts['volume']} U.S. {parts['page']}{year}.")
+    return "\n\n".join(lines) + "\n"
 
 
 def refuted(citations: Sequence[dict[str, Any]]) -> int:
@@ -98,7 +102,8 @@ def measure() -> Iterator[Row]:
         yield _share(
             "The same with names swapped, called wrong-case", refuted(swapped), swapped, "> 98%", 0.98, 2
         )
-    yield _quotations(legal / "opinions")
+    yield from _quotations(legal / "opinions")
+    yield from _attributions(legal / "opinions")
     yield from _speed(cases)
 
 
@@ -109,20 +114,60 @@ def _check(folder: Path, environment: Mapping[str, str]) -> Any:
         return json.loads(subprocess.run(command, cwd=folder, env=variables, capture_output=True).stdout)
 
 
-def _quotations(opinions: Path) -> Row:
-    """Where one opinion quotes another. Against an unrelated text, every quotation is an error."""
+def _quotations(opinions: Path) -> Iterator[Row]:
+    """Where one opinion quotes another. Against an unrelated text, every quotation is a fabrication."""
 
-    def errors(cases: Sequence[Case]) -> int:
+    def findings(cases: Sequence[Case]) -> tuple[int, int]:
         with Caselaw(cases) as caselaw:
-            findings = _check(opinions, caselaw.environment | {"CITEWARDEN_ECFR_URL": caselaw.url})[
-                "findings"
-            ]
-        return sum(finding["rule"] in ("quote-altered", "quote-not-found") for finding in findings)
+            report = _check(opinions, caselaw.environment | {"CITEWARDEN_ECFR_URL": caselaw.url})
+        rules = Counter(finding["rule"] for finding in report["findings"])
+        return rules["quote-altered"] + rules["quote-not-found"], rules["quote-unconfirmed"]
 
     cases = list(_with_texts(opinions / "supreme-court"))
-    wrong, checked = errors(cases), errors([replace(case, opinions=["Vacated."]) for case in cases])
+    absent = findings([replace(case, opinions=["Vacated."]) for case in cases])
+    yield _graded("Courts' own quotations", *findings(cases), sum(absent))
+    yield _graded("The same, if the cases lacked the words", *absent, sum(absent))
+
+
+def _attributions(opinions: Path) -> Iterator[Row]:
+    """What each quotation would get if its case lacked it, which takes no case's text to tell."""
+    documents = [_read(path.read_bytes()) for path in sorted(opinions.glob("*/*"))]
+    doubts = [doubt for document in documents for doubt in _doubts(document)]
+    yield _graded("Quotations of cases, if fabricated", doubts.count(False), sum(doubts), len(doubts))
+    borrowed = {sentence for document in documents for sentence in _quoting_other_sources(document)}
+    for signal in ("", "See "):
+        cited = (_read(f"{words} {signal}Doe v. Roe, 31 F.3d 100, 105.".encode()) for words in borrowed)
+        doubts = [all(found) for document in cited if (found := _doubts(document))]
+        work = f"A statute's or the record's words, before `{signal}Doe v. Roe`"
+        yield _graded(work, doubts.count(False), sum(doubts), len(borrowed))
+
+
+def _read(data: bytes) -> Document:
+    document = read_document(SourceFile("opinion.txt", data), "plain_text")
+    assert document
+    return document
+
+
+def _doubts(document: Document) -> list[bool]:
+    cases = (citation for citation in document.citations if isinstance(citation, CaseCitation))
+    return [isinstance(quotation, DoubtfulQuotation) for case in cases for quotation in case.quotations]
+
+
+def _quoting_other_sources(document: Document) -> Iterator[str]:
+    """The sentences that end in a quotation, and are followed by a provision or by the record."""
+    provisions = {each.span.start for each in document.citations if not isinstance(each, CaseCitation)}
+    prose = document.layout.prose
+    for closing in re.finditer(r'\.[”"]\s+', prose):
+        if closing.end() in provisions or _RECORD.match(prose, closing.end()):
+            before = squeeze(prose[max(0, closing.end() - 900) : closing.end()])
+            sentence = list(sentences(before))[-1].of(before)
+            if len(re.findall('[“”"]', sentence)) % 2 == 0 and not _read(sentence.encode()).citations:
+                yield sentence
+
+
+def _graded(work: str, errors: int, warnings: int, among: int) -> Row:
     return Row(
-        "Courts' own quotations given an error", f"{wrong} of {checked}", result=f"{wrong / checked:.1%}"
+        work, f"{errors:,} errors and {warnings:,} warnings in {among:,}", result=f"{errors / among:.1%}"
     )
 
 

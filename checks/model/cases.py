@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
-from checks.model.evidence import Evidence
+from checks.model.evidence import Evidence, QuoteMatch
 from checks.model.legal import CaseCitation, ProvisionCitation, Reference
 from checks.model.spans import Field
 
@@ -103,6 +103,7 @@ class CaseEvidence(Evidence):
     meant: Decision | None = None  # the one real case of this name that a bad citation probably stands for
     pinned: Reference | None = None  # this citation's own pin cite, in the reporter whose pages we know
     places: tuple[QuotePlace, ...] = ()
+    lacking: tuple[QuoteMatch, ...] = ()  # doubtful quotations that the case does not have
     unread: str | None = None  # why the opinion's text could not be read
 
 

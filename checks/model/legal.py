@@ -12,6 +12,16 @@ from checks.model.documents import Document
 from checks.model.spans import Field, Span
 
 _LEADING_NUMBER = re.compile(r"\d+")
+# The names that practitioners have for a title of the federal codes.
+_TITLES_BY_NAME = {
+    "I.R.C.": ("26", "U.S.C."),
+    "Internal Revenue Code": ("26", "U.S.C."),
+    "Bankruptcy Code": ("11", "U.S.C."),
+    "Treas. Reg.": ("26", "C.F.R."),
+    "FAR": ("48", "C.F.R."),
+    "DFARS": ("48", "C.F.R."),
+}
+_LAST_FAR_PART = 53  # past it, "FAR" is the Federal Aviation Regulations
 _UNPUBLISHED = dict.fromkeys(("volume", "reporter", "page", "pinCite"))
 
 
@@ -83,6 +93,12 @@ class Reference(NamedTuple):
         ]
 
 
+class DoubtfulQuotation(Field):
+    """Words that may be the cited case's, or somebody else's. That the case lacks them proves nothing."""
+
+    __slots__ = ()
+
+
 def _no_claims(*_: object) -> tuple[Claim, ...]:
     return ()
 
@@ -143,7 +159,8 @@ class LegalCitation(Citation):
 
     @property
     def content_key(self) -> Hashable:
-        return super().content_key, self.authority and self.authority.text
+        doubts = tuple(map(type, self.quotations))
+        return super().content_key, self.authority and self.authority.text, doubts
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -214,6 +231,14 @@ class ProvisionCitation(LegalCitation):
     rule_set: str | None = None  # "Federal Rules of Civil Procedure"
     article: Field | None = None
     amendment: Field | None = None
+
+    @property
+    def codified(self) -> tuple[str | None, str]:
+        """Its title and code: 26 and "C.F.R." for `Treas. Reg.`"""
+        code, part = self.code.value, _LEADING_NUMBER.match(_value(self.section) or "")
+        if code in _TITLES_BY_NAME and not (code == "FAR" and part and int(part[0]) > _LAST_FAR_PART):
+            return _TITLES_BY_NAME[code]
+        return _value(self.title_number), code
 
     @property
     def source_key(self) -> str:

@@ -1,6 +1,7 @@
 """The structure of text that has only line breaks to show it: a text file, or the pages of a PDF."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from checks.fixes import edit_text
@@ -33,15 +34,38 @@ _ENDS_A_PARAGRAPH = re.compile(
 )
 _LINK = re.compile(r"https?://[^\s<>\"]*[^\s<>\".,;:)\]]")
 _LINE_NUMBER = re.compile(r"\n[ \t\f]*+(?P<margin>(?P<number>[12]?\d)(?: \|{1,2})?)(?=\s)")
+_LINE = re.compile(r"\S[^\n]*+")
+# Footnotes recur at the foot of a page too.
+_FOOTNOTE = re.compile(r"\d*+\s*+(?:Id\.|Ibid\.|See\b)|.*\d\s[A-Z][\w.\s]{1,14}\s\d++.*[.)]\s*+\Z")
+_DIGITS = re.compile(r"\d+")
+_MARGIN_LINES = 3
 _SHORTEST_RUN = 8
 _SHORT_LINE = 60
 
 
 def layout_of(text: str) -> Layout:
     prose = _FURNITURE.sub(lambda line: "\n" + PAGE_BREAK * (len(line[0]) - 1), text)
-    prose = _without_line_numbers(prose)
+    prose = _without_line_numbers(edit_text(prose, _running_heads(text)))
     links = [Field(link[0], Span(*link.span())) for link in _LINK.finditer(text)]
     return Layout(list(_blocks(text, prose)), prose, links)
+
+
+def _running_heads(text: str) -> list[Edit]:
+    """Blanks each line that stands at the top or the foot of most pages, give or take its numbers."""
+    pages = text.split(PAGE_BREAK)
+    if len(pages) < 3:
+        return []
+    places: dict[tuple[int, str], list[Span]] = defaultdict(list)
+    start = 0
+    for page in pages:
+        lines = list(_LINE.finditer(text, start, start + len(page)))
+        for index in range(-_MARGIN_LINES, _MARGIN_LINES) if len(lines) >= 2 * _MARGIN_LINES else ():
+            wording = _DIGITS.sub("", " ".join(lines[index][0].split()))
+            if 3 < len(wording) < 200 and not _FOOTNOTE.match(lines[index][0]):
+                places[index, wording].append(Span(*lines[index].span()))
+        start += len(page) + 1
+    heads = (spans for spans in places.values() if len(spans) >= max(3, len(pages) / 2))
+    return [Edit(span, PAGE_BREAK * (span.end - span.start)) for spans in heads for span in spans]
 
 
 def _without_line_numbers(prose: str) -> str:

@@ -91,7 +91,8 @@ def _signs(names: Sequence[str]) -> set[int | None]:
 
 def _may_be_a_nickname(parties: Sequence[str], captions: Sequence[str]) -> bool:
     popular = any(_POPULAR_NAME.search(name) and _is_bare(name) for name in captions)
-    return popular or (len(parties) == 1 and _is_bare(parties[0]))
+    is_the_state = read_party(_subject(parties[0])).sovereign == ""  # "Ex parte State"
+    return popular or (len(parties) == 1 and (_is_bare(parties[0]) or is_the_state))
 
 
 def _is_bare(name: str) -> bool:

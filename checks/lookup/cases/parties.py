@@ -15,7 +15,7 @@ from checks.text.words import fold, squashed
 _MAX_WORDS = 40  # a caption can list hundreds of parties, and a citation names the first
 _WORD = re.compile(r"(?:\b[a-z]\. ?)+[a-z]\b(?!['’])\.?|[^\W_]+(?:['’][^\W_]+)?\.?")
 _AMPERSAND_INITIALS = re.compile(r"\b([a-z]{1,2}) ?& ?([a-z])\b(?!\.)")  # AT&T
-_END_OF_HEAD = re.compile(r"[,;]|\. in re\b|(?<=.)\(|\bet\.? (?:al|ux|vir)\b|\b[dfa]/[bk]/a\b")
+_END_OF_HEAD = re.compile(r"[,;]|\. in re\b|(?<=.)\(|\bet\.? (?:al|ux|vir)\b|\b[dfa]/[bk]/a\b|\bthrough\b")
 _RELATOR = re.compile(r"\b(?:ex\.? ?rel\b|on (?:the )?relation of|(?:for|to) (?:the )?use of)")
 _PARTICLES = re.compile("(?:de|del|des|du|el|la|le){1,2}")
 _BUSINESS = re.compile(r"&|\b(?:co|company|corp|corporation|inc|llc|ltd|llp)\b")
@@ -128,17 +128,20 @@ def _agreement(cited: Party, ours: set[Word], recorded: Party, theirs: set[Word]
     our_rest, their_rest = _unmatched(cited, ours), _unmatched(recorded, theirs)
     if cited.only_sovereign or recorded.only_sovereign:  # "Washington" is a surname too, and a city
         sovereign_rest, rest = (our_rest, their_rest) if cited.only_sovereign else (their_rest, our_rest)
-        if any(word.text not in SOVEREIGN for word in sovereign_rest):
+        other, shared = (recorded, theirs) if cited.only_sovereign else (cited, ours)
+        is_a_brand = rest and not other.public and not _ends_in(other, shared)  # "State Farm"
+        if is_a_brand or any(word.text not in SOVEREIGN for word in sovereign_rest):
             return Agreement.NONE
         return Agreement.LOOSE if rest else Agreement.PUBLIC
     same = Agreement.PUBLIC if cited.public or recorded.public else Agreement.DISTINCT
+    conflict = any(word.telling for word in our_rest) and any(word.telling for word in their_rest)
     if telling:
-        conflict = any(word.telling for word in our_rest) and any(word.telling for word in their_rest)
         if conflict or _only_given_name(recorded, theirs) or _only_given_name(cited, ours):
             return Agreement.OVERLAP
         return same if min(len(our_rest), len(their_rest)) <= len(ours) else Agreement.OVERLAP
     if our_rest and their_rest:
-        return Agreement.OVERLAP if len(ours) > 2 * min(len(our_rest), len(their_rest)) else Agreement.NONE
+        is_close = not conflict and len(ours) > 2 * min(len(our_rest), len(their_rest))
+        return Agreement.OVERLAP if is_close else Agreement.NONE
     whole = not our_rest and not their_rest
     return same if whole or len(ours) > 1 or _ends_in(recorded, theirs) else Agreement.LOOSE
 
@@ -214,7 +217,12 @@ def _runs_spelling(word: str, party: Party) -> Iterator[Sequence[Word]]:
     for other in party.words:
         if word.endswith(other.text) and _PARTICLES.fullmatch(word.removesuffix(other.text)):
             yield [other]
-    if len(word) > 2 and party.initials.startswith(word) and party.words:
+    # Or with the "Corp." that the record drops: "FDIC".
+    if (
+        len(word) > 2
+        and party.words
+        and (party.initials.startswith(word) or word in (f"{party.initials}c", f"{party.initials}co"))
+    ):
         yield party.words[: len(word)]
 
 

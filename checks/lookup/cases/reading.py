@@ -11,7 +11,8 @@ from checks.lookup.cases.opinions import Stretch
 from checks.lookup.examine import examine
 from checks.model.cases import Part, QuotePlace
 from checks.model.citations import Citation
-from checks.model.evidence import QuoteMatch, QuoteVerdict, Support
+from checks.model.evidence import REFUTING, QuoteMatch, QuoteVerdict, Support
+from checks.model.legal import DoubtfulQuotation
 from checks.text.quotations import Source, match_quotation
 
 _PRESENT = (QuoteVerdict.VERIFIED, QuoteVerdict.SPLICED, QuoteVerdict.HIDES_NEGATION)
@@ -21,6 +22,7 @@ class Reading(NamedTuple):
     quotes: tuple[QuoteMatch, ...] = ()
     support: tuple[Support, ...] = ()
     places: tuple[QuotePlace, ...] = ()
+    lacking: tuple[QuoteMatch, ...] = ()
     content_hash: str | None = None
     unread: str | None = None  # the cause
 
@@ -37,10 +39,16 @@ class CaseText:
     def _hash(self) -> str:
         return f"sha256:{sha256(self._source.text.encode(errors='replace')).hexdigest()}"
 
-    def read(self, citation: Citation, pins: Sequence[range]) -> Reading:
-        quotes, support = examine(citation, self._source, ocr=True)
+    def read(self, citation: Citation, pins: Sequence[range], *, all_passages: bool) -> Reading:
+        quotes, support = examine(citation, self._source, ocr=True, all_passages=all_passages)
         places = [self._place(match, pins) for match in quotes if match.verdict in _PRESENT]
-        return Reading(quotes, support, tuple(filter(None, places)), self._hash)
+        lacking = tuple(
+            match
+            for match in quotes
+            if match.verdict in REFUTING and isinstance(match.quotation, DoubtfulQuotation)
+        )
+        settled = tuple(match for match in quotes if match not in lacking)
+        return Reading(settled, support, tuple(filter(None, places)), lacking, self._hash)
 
     def _place(self, match: QuoteMatch, pins: Sequence[range]) -> QuotePlace | None:
         if match.offset is None:

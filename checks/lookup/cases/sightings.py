@@ -109,7 +109,7 @@ def _details_agree(citation: CaseCitation, decision: Decision) -> bool:
 
 def _may_be_recaptioned(citation: CaseCitation, decision: Decision) -> bool:
     """A bankruptcy or a child's case is both "In re A" and "B v. C", and only a full caption shows both."""
-    other_form = len(citation.parties) == 1 and len(parties_of(decision.name)) == 2
+    other_form = {len(citation.parties), len(parties_of(decision.name))} == {1, 2}
     return other_form and not decision.full_name and year_of(citation) == decision.year
 
 

@@ -89,7 +89,7 @@ async def _read(
     session: Session, stages: Stages, citation: CaseCitation, case: Decision, pinned: Reference | None
 ) -> Reading:
     """A pin cite alone needs no text: the index has each case's pages."""
-    if not citation.claims:
+    if not (citation.claims if session.wants_passages else citation.quotations):
         return Reading()
     pins = pinned.pin_pages if pinned else []
     try:
@@ -103,11 +103,13 @@ async def _read(
     if not any(stretch.text.strip() for stretch in stretches):
         return Reading(unread=f"{case.source} holds no text for this case")
 
-    reading = (await session.once(CaseText, _preparer))(tuple(stretches)).read(citation, pins)
+    text = (await session.once(CaseText, _preparer))(tuple(stretches))
+    reading = text.read(citation, pins, all_passages=session.wants_passages)
     if case.source == courtlistener.NAME and not all(stretch.text.strip() for stretch in stretches):
         # The words could be in the opinion that has no text.
         found = tuple(match for match in reading.quotes if match.verdict is QuoteVerdict.VERIFIED)
-        return reading._replace(quotes=found, unread=f"{case.source} lacks the text of one of the opinions")
+        unread = f"{case.source} lacks the text of one of the opinions"
+        return reading._replace(quotes=found, lacking=(), unread=unread)
     return reading
 
 

@@ -19,7 +19,7 @@ _BILL_OF_RIGHTS = "first second third fourth fifth sixth seventh eighth ninth te
 
 
 def link_to(citation: ProvisionCitation) -> str | None:
-    code = citation.code.value
+    title, code = citation.codified
     if code == "U.S. Const.":
         return f"{_CORNELL}/constitution{_division(citation)}"
     if not citation.section:
@@ -27,11 +27,8 @@ def link_to(citation: ProvisionCitation) -> str | None:
     section = quote(first_of_range(plain_dashes(citation.section.value)))
     if code in _RULE_SETS:
         return f"{_CORNELL}/rules/{_RULE_SETS[code]}/rule_{section}"
-    if not citation.title_number:
-        return None
-    title = quote(citation.title_number.value)
-    if code in ("U.S.C.", "U.S.C.A.", "U.S.C.S."):
-        return f"{_CORNELL}/uscode/text/{title}/{section}"
+    if title and code == "U.S.C.":
+        return f"{_CORNELL}/uscode/text/{quote(title)}/{section}"
     return None
 
 

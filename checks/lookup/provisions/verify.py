@@ -18,8 +18,9 @@ from checks.model.spans import Field
 async def look_up(citation: Citation, place: Place, session: Session) -> ProvisionEvidence | None:
     if not isinstance(citation, ProvisionCitation) or citation.format_status is FormatStatus.INVALID:
         return None
-    if citation.code.value == "C.F.R." and citation.title_number and citation.section:
-        return await _regulation(session, citation, citation.title_number.value, citation.section)
+    title, code = citation.codified
+    if code == "C.F.R." and title and citation.section:
+        return await _regulation(session, citation, title, citation.section)
     if link := link_to(citation):
         summary = "Not looked up: the link leads to where its text should be."
         return ProvisionEvidence(citation=citation, status=Status.UNVERIFIED, summary=summary, link=link)

@@ -1,27 +1,21 @@
 """What each citation is cited for, and which quotations are attributed to it.
 
-A quotation that is given to the wrong case becomes an error, so a doubtful one is given to none.
+A quotation that is given to the wrong case would be a false error, so each doubt is counted.
 """
 
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from itertools import pairwise
 
 from checks.model.citations import Claim
 from checks.model.documents import BlockKind
-from checks.model.legal import CaseCitation, Form, LegalCitation, WordDocument
+from checks.model.legal import CaseCitation, DoubtfulQuotation, Form, LegalCitation
 from checks.model.spans import Field, Span
 from checks.readers.legal.parentheticals import PARENTHETICAL, SUBSEQUENT_HISTORY
-from checks.readers.legal.prose import GAP, Prose, plain
-from checks.readers.legal.quotations import (
-    RECORD,
-    has_other_voice,
-    party_speaks,
-    quotation_in,
-    quoted_stretches,
-)
+from checks.readers.legal.prose import Prose, plain
+from checks.readers.legal.quotations import doubts_about, in_sentence, quoted_stretches, weighed
+from checks.readers.legal.voices import RECORD, SAYS, Voice, voice_in
 from checks.text.sentences import sentences
 
 _REACH = 2500  # characters from a citation to the far end of its sentence
@@ -30,7 +24,7 @@ _SIGNAL = re.compile(
     r"(?:[(\[]\s*+)?(?P<signal>(?:\b(?:see|also|generally|but|cf|e\.\s?g|accord|compare|contra)\b[.,\s]*+){0,4})\Z",
     re.I,
 )
-_PLAIN_SEE = re.compile(r"see[\s,]*+(?:e\.\s?g\.[\s,]*+)?", re.IGNORECASE)
+_PLAIN_SEE = re.compile(r"(?:see|accord)?[\s,]*+(?:e\.\s?g\.[\s,]*+)?", re.IGNORECASE)
 _ENDS_A_SENTENCE = re.compile(r"[.?!][\s\"”’')\]]*+\d{0,3}\Z")
 _ENDS_A_CLAUSE = re.compile(r"[\"”][,;]?\Z")
 _JOINS_A_STRING = re.compile(r"[\s.,;)\]]*+(?:(?:and|with|or|quoted\s++in|citing|quoting)\s*+)?")
@@ -40,29 +34,28 @@ _NOT_ITS_OWN_WORDS = re.compile(
     r"\b(?:quoting|citing|hereinafter|paraphras|alter(?:ed|ation)|omitted|added|replac|substitut|chang|without|never|not\s++us)",
     re.IGNORECASE,
 )
-_SAYS = (
-    r"(?:h[eo]lds?|said|stat(?:ed|es)|explain(?:ed|s)|wr[oi]tes?|observed|noted|conclud(?:ed|es)|declared"
-    r"|emphasi[sz]ed|reasoned|ruled|warned|cautioned|recogni[sz]ed|teaches|made\s++clear|puts?\s++it"
-    r"|says|found|requires|instructs|announced|established|determined)\b"
-)
+# The words may be in the next case of a string, or stand as the inner source has them.
+_SHARES_THE_WORDS = re.compile(r"\s*+;(?!\s*+(?i:see|cf|but|accord|compare|contra)\b)")
+_QUOTES_ANOTHER = re.compile(r"\(\s*+quoting\b")
 _COURT_SPEAKS = re.compile(
     r"\s*+,?\s*+(?:(?:where|in\s++which)\s++)?"
     r"(?:(?:[Tt]he|this|our)\s++(?:\w++\s++){0,3}?(?:[Cc]ourt|Circuit|panel)\s++|we\s++)?"
-    rf"(?:\w+ly\s++)?{_SAYS}|\s*+:\s*+[\"“]"
+    rf"(?:\w+ly\s++)?{SAYS}|\s*+:\s*+[\"“]"
 )
-_COURT_SAYS = re.compile(rf"\b(?:[Cc]ourt|Circuit)\s++(?:has\s++)?(?:\w+ly\s++)?{_SAYS}")
 _CREDITS = re.compile(r"(?<=[\"”])\s*+(?:[—–]|--|(?P<within>in))\Z")  # "…" — X, and: the Court said "…" in X
 _TURNS_AWAY = re.compile(r"\b(?:so|but|yet|whereas|while|unlike|nothing)\b")
 _SHORT_NAME = re.compile(r"(?:the\s++)?[\"“](?>(?:[A-Z][^\s\"”]*+\s*+|(?:v\.|of|the|re)\s++)+)[\"”]")
-_COURT_SPOKE_IN = re.compile(rf"\b(?:{_SAYS}\s++in|[Uu]nder|[Aa]ccording\s++to|[Pp]er)\s*+\Z")
+_COURT_SPOKE_IN = re.compile(rf"\b(?:{SAYS}\s++in|[Uu]nder|[Aa]ccording\s++to|[Pp]er)\s*+\Z")
 _LEADS_TO_A_QUOTATION = re.compile(r"\s*+(?:[,:]?\s*+(?:that\s++)?[\"“]|:)")
 # A parenthetical that says what the case held, unlike "(quoting …)", "(en banc)" or "(citations omitted)".
 _EXPLAINS = re.compile(
     r"\((?!\s*+(?:quoting|citing|internal|emphasis|citations?|footnotes?|alterations?|opinion|plurality)\b)"
     r"(?:[\"“]|[a-z]++(?:\s++[^\s()]++){3}|[a-z]+ing\s)"
 )
+_PRINTED_NOTE = re.compile(r"\n[ \t]*+(?P<number>\d{1,3})\s{1,12}+\Z")
+# A PDF's text has no indents: a block quotation shows only by the colon before it and the line breaks.
+_PRINTED_BLOCK = re.compile(r":[ \t]*+\n\s*+(?P<words>[A-Z\[][^:\"“”\f]++)\Z")
 _CALLOUT = re.compile(r"\s*+(?:\[!|\w++(?:\s\w++)?\s*+:)")
-_NOTE_CALL = re.compile(r"\[\^[^\]\s]{1,40}+\]")
 
 
 def claims_in(prose: Prose, citations: Sequence[LegalCitation]) -> dict[LegalCitation, Claim]:
@@ -106,8 +99,19 @@ class _Attribution:
                 explained = f"{claim.text} {plain(citation.parentheticals)}".lstrip()
                 claim = claim._replace(text=explained, quotations=claim.quotations + quotations)
             if claim:
-                claims[citation] = claim._replace(quotations=()) if citation in self._doubted else claim
+                claims[citation] = self._qualified(claim, citation) if claim.quotations else claim
         return claims
+
+    def _qualified(self, claim: Claim, citation: LegalCitation) -> Claim:
+        if citation in self._doubted:
+            return claim._replace(quotations=())
+        is_borrowed = _QUOTES_ANOTHER.search(citation.parentheticals)
+        is_shared = _SHARES_THE_WORDS.match(self._text, citation.reach)
+        quotations = (
+            DoubtfulQuotation(*each) if is_borrowed or (is_shared and each.span < citation.span) else each
+            for each in claim.quotations
+        )
+        return claim._replace(quotations=tuple(quotations))
 
     def _claim(self, citation: LegalCitation, previous: Claim | None) -> Claim | None:
         text, start = self._text, citation.span.start
@@ -115,21 +119,25 @@ class _Attribution:
         signal = _SIGNAL.search(text, max(floor, start - 60), start)
         assert signal
         end = floor + len(text[floor : signal.start()].rstrip())
+        if label := _PRINTED_NOTE.search(text, max(floor - 20, signal.start() - 20), signal.start()):
+            mark = self._prose.printed_note_mark(label)
+            return None if mark is None else self._ending_at(mark, citation, signal["signal"])
         if follows_another:
             if _JOINS_A_STRING.fullmatch(text, floor, end) or SUBSEQUENT_HISTORY.fullmatch(
                 text, floor, start
             ):
                 return previous and previous._replace(quotations=())
         elif not text[floor:end].strip("—–- "):
-            if (mark := self._note_mark(floor)) is not None:
-                floor = self._floor(mark)[0]
-                return self._before(citation, floor, floor + len(text[floor:mark].rstrip()), signal["signal"])
+            if (mark := self._prose.note_mark(floor)) is not None:
+                return self._ending_at(mark, citation, signal["signal"])
             if _STANDS_ALONE.match(text, citation.reach) and not signal["signal"]:
-                return self._block_quotation(self._prose.block_index(start) - 1, -1, citation)
-        if not signal["signal"] and (block := self._credited(citation, end)):
+                return self._paragraph_before(citation)
+        if not signal["signal"] and (
+            block := self._credited(citation, end) or self._printed_block(citation, floor, end)
+        ):
             return block
         credit = _CREDITS.search(text, max(floor, end - 8), end)
-        if credit and (not credit["within"] or _COURT_SAYS.search(text, max(floor, end - 300), end)):
+        if credit and (not credit["within"] or voice_in(text[max(floor, end - 300) : end]) is Voice.COURT):
             end = credit.start()
         tail = text[max(floor, end - 12) : end]
         is_set_off = signal[0] or _ENDS_A_SENTENCE.search(tail) or _ENDS_A_CLAUSE.search(tail)
@@ -144,6 +152,21 @@ class _Attribution:
         floor = max(self._prose.floor(offset, since), offset - _REACH)
         return floor, index >= 0 and floor == since
 
+    def _paragraph_before(self, citation: LegalCitation) -> Claim | None:
+        """A block quotation, or a quotation that only a blank line parts from its citation."""
+        index = self._prose.block_index(citation.span.start) - 1
+        if index < 0 or self._prose.blocks[index].kind is not BlockKind.PARAGRAPH:
+            return self._block_quotation(index, -1, citation)
+        end = self._prose.blocks[index].span.end
+        is_next = self._text[end - 1] in '"”' and not self._prose.document.text[
+            end : citation.span.start
+        ].strip("*_ \t\r\n")
+        return self._ending_at(end, citation, "") if is_next else None
+
+    def _ending_at(self, end: int, citation: LegalCitation, signal: str) -> Claim | None:
+        floor = self._floor(end)[0]
+        return self._before(citation, floor, floor + len(self._text[floor:end].rstrip()), signal)
+
     def _before(self, citation: LegalCitation, floor: int, end: int, signal: str) -> Claim | None:
         """A citation that follows its proposition."""
         text = self._text
@@ -157,30 +180,22 @@ class _Attribution:
         if start >= end:
             return None
         quotes = [quote for quote in quotes if quote.start > start]
-        attributed = self._attributed(citation, Span(start, end), quotes, signal) if quotes else ()
-        return Claim(plain(text[start:end]), Span(start, end), quotations=tuple(attributed))
-
-    def _attributed(
-        self, citation: LegalCitation, sentence: Span, quotes: list[Span], signal: str
-    ) -> Iterator[Field]:
-        text = self._text
-        edges = [sentence.start, *(edge for quote in quotes for edge in quote), sentence.end]
-        own_words = " “ ".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
-        if party_speaks(own_words) or not self._is_certain(citation):
-            return
+        sentence = Span(start, end)
+        claim = Claim(plain(text[start:end]), sentence)
+        if not quotes:
+            return claim
+        doubts = 0 if self._is_certain(citation) else 1
+        if signal:
+            # An earlier citation in the same sentence has the better claim.
+            is_second = self._floor(end) == (floor, True) and not _ENDS_A_SENTENCE.search(
+                text, floor - 2, start
+            )
+            doubts += 1 if _PLAIN_SEE.fullmatch(signal) and not is_second else 2
         is_pinned = citation.form is Form.ID or not isinstance(citation, CaseCitation) or _has_pin(citation)
-        is_pinned = is_pinned or not own_words.strip(f' “”"{GAP}') or bool(_COURT_SAYS.search(own_words))
-        is_alone = not text[citation.reach : citation.reach + 9].lstrip().startswith(";")
-        is_only_voice = is_alone and is_pinned and not has_other_voice(own_words)
-        is_adjacent = _ONLY_PUNCTUATION.fullmatch(text, quotes[-1].end + 1, sentence.end) is not None
-        for quote in quotes:
-            is_last = is_adjacent and quote is quotes[-1]
-            if signal:
-                fewest = 6 if is_last and is_only_voice and _PLAIN_SEE.fullmatch(signal) else None
-            else:
-                fewest = 3 if is_last else 4 if is_only_voice else None
-            if fewest and (quotation := quotation_in(self._prose, quote, fewest)):
-                yield quotation
+        found = in_sentence(
+            self._prose, sentence, quotes, _name(citation), doubts=doubts, is_pinned=is_pinned
+        )
+        return claim._replace(quotations=tuple(filter(None, found)))
 
     def _is_certain(self, citation: LegalCitation) -> bool:
         """An `Id.` with no page has nothing to confirm its authority, unless that is just before it."""
@@ -212,18 +227,19 @@ class _Attribution:
         speaks = (spoke and _LEADS_TO_A_QUOTATION.match(text, reach)) or _COURT_SPEAKS.match(text, reach)
         if not speaks or citation.form is Form.ID:
             return claim
-        if next_start <= block_end and _SIGNAL.match(text[end:next_start].strip()[:80]):
+        if next_start <= block_end and not text[end:next_start].strip(" \n(["):
             return claim  # the next citation speaks for this sentence
         if end == block_end and text[end - 1] == ":":
             block = self._block_quotation(index + 1, +1, citation)
             uncredited = block and next_start > block.span.end + 80
             return claim._replace(quotations=block.quotations) if block and uncredited else claim
-        quotations = []
+        quotations, doubts = [], 0
         for quote in quotes:
             own_words = text[reach : quote.start]
-            if quote.end > end or has_other_voice(own_words) or _TURNS_AWAY.search(own_words):
+            if quote.end > end or _TURNS_AWAY.search(own_words):
                 break
-            quotations.append(quotation_in(self._prose, quote, 4))
+            doubts = max(doubts, doubts_about(own_words if spoke else f"The Court held {own_words}", name))
+            quotations.append(weighed(self._prose, quote, doubts))
             reach = quote.end
         return claim._replace(quotations=tuple(filter(None, quotations)))
 
@@ -255,18 +271,29 @@ class _Attribution:
         quoted = self._text[block.span.start : end].rstrip("—–-").rstrip()
         return self._quoting([Span(block.span.start, block.span.start + len(quoted))], citation)
 
-    def _quoting(self, spans: list[Span], citation: LegalCitation) -> Claim | None:
+    def _printed_block(self, citation: LegalCitation, floor: int, end: int) -> Claim | None:
+        text = self._text
+        if (
+            self._prose.document.editable
+            or "\n" not in text[end : citation.span.start]
+            or text[end - 1] != "."
+        ):
+            return None
+        block = _PRINTED_BLOCK.search(text, floor, end)
+        return block and self._quoting([Span(*block.span("words"))], citation, doubts=1)
+
+    def _quoting(self, spans: list[Span], citation: LegalCitation, doubts: int = 0) -> Claim | None:
         if not spans or _CALLOUT.match(self._text, *spans[0]):
             return None
         whole = Span(spans[0].start, spans[-1].end)
         claim = Claim(plain(whole.of(self._text))[:_REACH], whole)
-        if (
-            citation.form is Form.ID
-            and citation.text[-1] == "."
-            and whole.start - self._since(whole.start) > _NEAR
-        ):
-            return claim
-        quotations = (quotation_in(self._prose, self._unwrapped(span), 4) for span in spans)
+        is_bare_id = citation.form is Form.ID and citation.text[-1] == "."
+        doubts += int(is_bare_id and whole.start - self._since(whole.start) > _NEAR)
+        lead_in = self._text[max(0, whole.start - 300) : whole.start].rstrip()
+        if lead_in.endswith(":") and whole.start < citation.span.start:
+            start = self._sentences(max(0, whole.start - 300), whole.start)[-1].start
+            doubts += min(1, doubts_about(self._text[start : whole.start], _name(citation)))
+        quotations = (weighed(self._prose, self._unwrapped(span), doubts) for span in spans)
         return claim._replace(quotations=tuple(filter(None, quotations)))
 
     def _since(self, offset: int) -> int:
@@ -290,26 +317,17 @@ class _Attribution:
                 if is_after_a_citation or _NOT_ITS_OWN_WORDS.search(lead.partition('"')[0].partition("“")[0]):
                     break
                 is_short_name = _SHORT_NAME.match(plain(text[start + 1 : end]))
-                if not is_short_name and (quotation := quotation_in(self._prose, quote, 4)):
+                if not is_short_name and (quotation := weighed(self._prose, quote, 0)):
                     yield quotation
 
     def _sentences(self, start: int, end: int) -> list[Span]:
         unwrapped = self._text[start:end].replace("\n", " ")  # a blank line may be only double spacing
         return [Span(start + first, start + last) for first, last in sentences(unwrapped)]
 
-    def _note_mark(self, start: int) -> int | None:
-        """Where the text calls the footnote that starts here."""
-        document = self._prose.document
-        if isinstance(document, WordDocument):
-            return document.note_marks.get(start)
-        label = _NOTE_CALL.search(document.text[max(0, start - 50) : start].rpartition("\n")[2])
-        return self._note_calls.get(label[0]) if label else None
 
-    @cached_property
-    def _note_calls(self) -> dict[str, int]:
-        prose = self._prose.document.layout.prose
-        calls = [call for call in _NOTE_CALL.finditer(prose) if not prose.startswith(":", call.end())]
-        return {call[0]: call.start() for call in reversed(calls)}
+def _name(citation: LegalCitation) -> str:
+    full = citation.full
+    return full.name.value if isinstance(full, CaseCitation) and full.name else ""
 
 
 def _has_pin(citation: CaseCitation) -> bool:

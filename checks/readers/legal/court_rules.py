@@ -20,8 +20,8 @@ _FEDERAL = {
 }
 _RULE_NUMBER = rf"(?P<section>\d{{1,4}}+(?>(?:[.:–-]\d{{1,4}}+){{0,2}})[a-z]?+)(?![\w]){SUBDIVISION}"
 _SUBJECT = (
-    r"(?P<subject>(?:Civ(?:il)?|Cr(?:im(?:inal)?)?|App(?:ellate)?|Bankr(?:uptcy)?|Bkrtcy|[CAB])\.?\s*+P(?:ro(?:c(?:edure)?)?)?"
-    r"|Evid(?:ence)?|Ev?|Court|Ct)\b\.?"
+    r"(?P<subject>(?i:(?:Civ(?:il)?|Cr(?:im(?:inal)?)?|App(?:ellate)?|Bankr(?:uptcy)?|Bkrtcy|[CAB])\.?\s*+P(?:ro(?:c(?:edure)?)?)?"
+    r"|Evid(?:ence)?|Ev?|Court|Ct))\b\.?"
 )
 # Every form has an "R": the rest of the set's name is read backwards from it.
 RULE = re.compile(
@@ -36,7 +36,8 @@ _WHOSE = re.compile(
 )
 _LOCAL = re.compile(
     r"(?<![\w.])(?:(?:(?:[NSEWMC]\.\s?)?D\.\s?(?:[A-Z][a-z]{0,4}\.){1,2}\s*+|Civ(?:il|\.)\s++)?(?:Local|Loc\.|L\.)(?:\s*+(?:Civ|Crim)\w*+\.?)?"
-    r"|(?:U\.S\.\s)?Sup(?:\.|reme)\s*+(?:Ct\.|Court)|(?:\d\d?(?:st|d|th)|D\.C\.|Fed\.)\s++Cir\.|Civ\.|Crim\.|Evid\.)\s*+\Z"
+    r"|(?:U\.S\.\s|Ill\.\s)?S(?:up\.|upreme|\.)\s*+(?:Ct\.|Court)|(?:\d\d?(?:st|d|th)|D\.C\.|Fed\.)\s++Cir\."
+    r"|Civ\.|Crim\.|Evid\.|App\.)\s*+\Z"
 )
 
 _ORDINAL = r"(?:[IVXL]{1,7}+|\d{1,2}+)(?:-?[A-D])?\b"

@@ -27,8 +27,8 @@ def _after_a_volume(scanner: Scanner, match: re.Match[str]) -> LegalCitation | M
     return statutes.titled_provision_at(scanner, match, publication)
 
 
-def _before_a_section(scanner: Scanner, match: re.Match[str]) -> LegalCitation | None:
-    return statutes.provision_before(scanner, match) or secondary.treatise_before(scanner, match)
+def _at_a_section(scanner: Scanner, match: re.Match[str]) -> LegalCitation | None:
+    return statutes.provision_at(scanner, match) or secondary.treatise_before(scanner, match)
 
 
 # Every pattern starts with a fixed character or a digit, and looks a bounded distance ahead.
@@ -37,9 +37,10 @@ _ANCHORS: tuple[tuple[re.Pattern[str], Reader], ...] = (
     *((pattern, cases.hyphenated_case_at) for pattern in references.HYPHENATED),
     (references.TAX_COURT, cases.hyphenated_case_at),
     (unreported.DATED, unreported.case_before),
-    (re.compile("§(?<!§§)"), _before_a_section),
-    (re.compile(r"section(?=s?\s++\d)"), statutes.provision_before),
-    (re.compile(r"Sec(?=(?:tions?|\.)\s++\d)"), statutes.provision_before),
+    (re.compile("§(?<!§§)"), _at_a_section),
+    (re.compile(r"sec(?=(?:tions?|\.)\s++\d)"), statutes.provision_at),
+    (re.compile(r"Sec(?=(?:tions?|\.)\s++\d)"), statutes.provision_at),
+    (statutes.ARTICLE, statutes.provision_at),
     *((pattern, statutes.signless_provision_at) for pattern in statutes.SIGNLESS),
     (statutes.PUBLIC_LAW, statutes.public_law_at),
     (court_rules.RULE, court_rules.rule_at),

@@ -6,39 +6,19 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from checks.model.spans import Field
+from checks.readers.legal.name_words import (
+    AFTER_A_COMMA,
+    LINKS,
+    LINKS_OF_A_DEFENDANT,
+    NEVER_IN_A_NAME,
+    SIGNAL_WORDS,
+    is_abbreviation,
+)
 from checks.readers.legal.prose import GAP, Prose, plain
-from checks.readers.legal.vocabulary import name_abbreviations
 
 _REACH = 480  # characters: any name that is cited in practice, with the padding of a typed page
 
 
-def _words(listed: str) -> frozenset[str]:
-    return frozenset(listed.split())
-
-
-_SIGNAL_WORDS = _words("see cf compare contra accord also but eg id ibid supra citing quoting")
-_NEVER_IN_A_NAME = _SIGNAL_WORDS | _words(
-    "accordingly additionally after again against although applying as because before besides both cases "
-    "citation cite consequently consider construing despite discussing distinguishing during either even "
-    "finally following from further furthermore given hence here however if in indeed instead "
-    "interpreting is it later lastly like likewise meanwhile moreover neither nevertheless nor notably "
-    "once or our overruling page pages passim per perhaps quoted rather read recently relying similarly "
-    "since so still such than that then there therefore these this those though through thus to today "
-    "under unless unlike until upon using when whereas where whether which while with yet at on by and "
-    "for post ante authorities"
-)
-_LINKS = _words(
-    "& of the for and ex rel. rel et al. al ux. de del la las los le du di da y van von der den on behalf "
-    "d/b/a f/k/a a/k/a re parte"
-)
-_LINKS_OF_A_DEFENDANT = _words("in a an as at by to through his her its etc. other")
-_AFTER_A_COMMA = _words(
-    "dept inc llc llp lllp lp ltd na pc pa pllc plc sa ag fsb jr sr co corp et ex ii iii incorporated local"
-)
-_ORDINARY_WORDS = _words(
-    "act age aid all bar due fee god law one out pay tax two use war way you it so us id ii iii iv vi vii "
-    "ix xi inc llc llp"
-)
 _BEFORE_A_PLACE = frozenset({"ed", "educ", "div", "dist", "comm'rs", "comm’rs"})  # "Bd. of Ed., Island Trees"
 _AFTER_A_NAME = f' ,:—–”"{GAP}'
 _HYPHENS = ("-", "\xad")
@@ -49,11 +29,20 @@ _OPENER = re.compile(r".*[(\[“\"‘—–;:|](?=[^\W\da-z])")
 _VERSUS = re.compile(r"(?s:.*)v(?<=\sv)(?:s?\.|s?(?=\s)|ersus(?=\s))")
 _CAPITAL_VERSUS = re.compile(r"(?s:.*)V(?<=\sV)[sS]?\.(?=\s)")  # or it is a middle initial
 _PROCEDURE = re.compile(
-    r"(?:In\s+[Rr]e:?|IN\s+RE|Ex\s+[Pp]arte|(?:In\s+(?:the\s+)?)?(?:Matter|Interest)\s+of"
-    r"|(?:Estate|Marriage|Application|Petition|Adoption|Guardianship|Conservatorship|Appeal)\s+of)\s+"
+    r"(?:In\s+[Rr]e:?|IN\s+RE|Ex\s+[Pp]arte|(?:In\s+(?:the\s+)?)?(?:Matter|Interests?|Int\.)\s+of"
+    r"|(?:Estate|Marriage|Application|Petition|Adoption|Guardianship|Conservatorship|Succession|Appeal)\s+of)\s+"
+)
+# An entry of a table ends, or a proceeding begins: the "v." before it is another case's.
+_ANOTHER_CASE = re.compile(
+    r"\.\s?\.\s?\.|\S\s++(?:In\s++re|IN\s++RE|Ex\s++parte|Matter\s++of)\s(?![^()]*+\))"
 )
 _INTRODUCES_A_NAME = re.compile(
     r"(?:[.;(\[”\")]|\b(?:[Ss]ee|also|generally|[Ii]n|[Aa]ccord|citing|quoting|[Cc]ompare|with|[Uu]nder|g\.,))\s*\Z"
+)
+# After a signal or a quotation, capitals can only be the name's: "See Citizens to Preserve Overton Park".
+_REST_OF_THE_NAME = re.compile(
+    r"(?:\b(?:[Ss]ee|also|[Cc]f\.|[Aa]ccord|citing|quoting|g\.,)|\);|\.[”\"](?!\s++\w+ly,))\s++"
+    r"(?P<rest>[A-Z](?>(?:[\w'’&]*+[,”\"]?\s++(?:(?:in|to|of|&)\s++|[“\"])?(?=[A-Z]|\Z)){1,8}))\Z"
 )
 _OPENS_WITH_A_CASE = re.compile(
     r"\bIn\s++(?P<name>[^,;]{1,90}?\sv\.?\s[^,;]{1,90}+(?:,\s++(?:Inc|LLC|Ltd)\.?)?),\s++[a-z]"
@@ -91,10 +80,12 @@ def name_before(prose: Prose, floor: int, end: int, *, short: bool = False) -> N
     if end == floor:
         return None
     versus = _VERSUS.match(text, floor, end) or _CAPITAL_VERSUS.match(text, floor, end)
-    if versus and _is_one_party(text[versus.end() : end], short):
-        first_end = floor + len(versus[0].rstrip(".Vversu").rstrip().rstrip(","))
+    if versus and _is_one_party(second_party := text[versus.end() : end], short):
+        first_end = floor + len(versus[0].rstrip(".VSversu").rstrip().rstrip(","))
         start = _party_start(text, floor, first_end)
-        written = text[versus.end() : end].lstrip()
+        if start and text[max(floor, start - 4) : start].rstrip().endswith((",", "in", "to", "”", '"')):
+            start = _rest_of_the_name(text, floor, start)
+        written = second_party.lstrip()
         second_start = end - len(written)
         end = second_start + len(written.removesuffix(" -").rstrip(_AFTER_A_NAME) or written)
         second = prose.field(second_start, end)
@@ -132,6 +123,12 @@ def name_in_sentence_before(prose: Prose, floor: int, end: int) -> Name | None:
     return name if name and name.is_caption else None
 
 
+def _rest_of_the_name(text: str, floor: int, start: int) -> int:
+    found = _REST_OF_THE_NAME.search(text, max(floor, start - 100), start)
+    is_a_name = found and _classify(found["rest"].split()[0])[0] is not _OUTSIDE
+    return found.start("rest") if found and is_a_name else start
+
+
 def _is_page_furniture(text: str, start: int, end: int, second: Field) -> bool:
     """Whether what reads as a first party is a page number or a running head, alone before a line break."""
     if "\n" not in text[end : second.span.start]:
@@ -156,12 +153,14 @@ def _is_one_party(written: str, short: bool) -> bool:
     last = len(tokens) - 1
     if not 0 <= last < 24 or ";" in written or "|" in written or written.count("(") != written.count(")"):
         return False
+    if last > 1 and _ANOTHER_CASE.search(written):
+        return False
     for index, token in enumerate(tokens):
         role, _, bare = _classify(token)
         if role is _OUTSIDE:
-            if bare in _SIGNAL_WORDS and index:
+            if bare in SIGNAL_WORDS and index:
                 return False
-            is_link = token in _LINKS_OF_A_DEFENDANT and index < last
+            is_link = token in LINKS_OF_A_DEFENDANT and index < last
             is_link = is_link or (index > 0 and tokens[index - 1].endswith(_HYPHENS))
             if token.islower() and token.rstrip(",").isalpha() and not is_link:
                 return False
@@ -185,7 +184,7 @@ def _party_start(text: str, floor: int, end: int) -> int | None:
         if role is _OUTSIDE:
             if text[floor:position][-8:].rstrip().endswith(_HYPHENS):
                 role = _LINK  # the rest of a word that was split at a line's end
-            elif following or not token.istitle() or bare in _SIGNAL_WORDS:
+            elif following or not token.istitle() or bare in SIGNAL_WORDS:
                 break
         if following:
             if role is _BEFORE_COMMA and not (
@@ -230,30 +229,28 @@ def _ends_a_heading(text: str, end: int) -> bool:
     above, _, line = text[max(0, end - 90) : end].rpartition("\n")
     if line.isupper() and len(line.strip()) > 5 and not any(map(str.isdigit, line)):
         return True
-    words = [word for word in line.split() if word not in _LINKS]
+    words = [word for word in line.split() if word not in LINKS]
     is_title = 1 < len(words) < 6 and all(word[0].isupper() and word[-1] not in ",;" for word in words)
     return is_title and not above.rpartition("\n")[2].strip()
 
 
 def _follows_a_comma(token: str) -> bool:
-    return _classify(token)[2] in _AFTER_A_COMMA or token in ("S.", "N.", "P.", "L.")  # "S. A.", "L. P."
+    return _classify(token)[2] in AFTER_A_COMMA or token in ("S.", "N.", "P.", "L.")  # "S. A.", "L. P."
 
 
 def _continues_a_name(token: str) -> bool:
     role, _, bare = _classify(token)
-    return (
-        role is _LINK or bare in _AFTER_A_COMMA or (role is _WORD and token.endswith(".") and len(bare) > 2)
-    )
+    return role is _LINK or bare in AFTER_A_COMMA or (role is _WORD and token.endswith(".") and len(bare) > 2)
 
 
 @lru_cache(maxsize=65536)
 def _classify(token: str) -> tuple[_Role, int, str]:
     """A token's role, how many characters of punctuation precede the name in it, and its bare word."""
-    if token.rstrip(",") in _LINKS:
+    if token.rstrip(",") in LINKS:
         return _LINK, 0, token.rstrip(",.")
     if token.isalpha() and token.islower():
         return _OUTSIDE, 0, token
-    if token.isalpha() and token.lower() not in _NEVER_IN_A_NAME:
+    if token.isalpha() and token.lower() not in NEVER_IN_A_NAME:
         return _WORD, 0, token.lower()
     skip = 0
     if not token[:-1].isalpha() and not _BRACKETED_WORD.fullmatch(token) and (opener := _OPENER.match(token)):
@@ -261,7 +258,7 @@ def _classify(token: str) -> tuple[_Role, int, str]:
     word = plain(token[skip:])
     bare = word.lower().strip(",.").replace(".", "")
     is_initials = word.isupper() and len(bare) < 4 and word not in ("SEE", "IN", "CF.", "ID.")
-    if bare in _NEVER_IN_A_NAME and not is_initials and word != "So.":
+    if bare in NEVER_IN_A_NAME and not is_initials and word != "So.":
         return _OUTSIDE, skip, bare
     if not _SHAPED_LIKE_A_WORD.fullmatch(word):
         return _OUTSIDE, skip, bare
@@ -272,14 +269,3 @@ def _classify(token: str) -> tuple[_Role, int, str]:
     if word.endswith(","):
         return _BEFORE_COMMA, skip, bare
     return (_FULL_STOP if word.endswith(".") and not is_abbreviation(word) else _WORD), skip, bare
-
-
-def is_abbreviation(word: str) -> bool:
-    """Whether the full stop that ends a word of a name is likely to belong to it."""
-    stem = word[:-1].lower().rpartition("-")[2].replace("’", "'")
-    if stem in _ORDINARY_WORDS or stem[-1:].isdigit():
-        return False
-    known = name_abbreviations()
-    if len(stem) < 4:
-        return len(stem) < 2 or not word.isupper() or "." in stem
-    return "." in stem or stem in known or stem.removesuffix("s") in known or not re.search("[aeiouy]", stem)

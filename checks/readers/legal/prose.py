@@ -3,13 +3,15 @@
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cached_property, partial
 from html import unescape
 from itertools import pairwise
 from typing import cast
 
 from checks.model.documents import Block, BlockKind, Document
+from checks.model.legal import WordDocument
 from checks.model.spans import Field, Span, Syntax
+from checks.readers.legal.casing import with_capitals
 
 # Counts as a space to every pattern, and is left out of every value.
 GAP = "\x1f"
@@ -30,6 +32,9 @@ _MARKUP = re.compile(
     r"|(?<=&)(?P<entity>\w{2,6}|#\w{2,6});"
     r"|(?<=\\)(?=[^\w\s]|[_\n]))"  # an escape
 )
+_NOTE_CALL = re.compile(r"\[\^[^\]\s]{1,40}+\]")
+_CALL_AFTER_A_QUOTATION = re.compile(r"[”\"] ?(\d{1,3})(?=\s)")
+_PAGE = 4000  # characters
 _SPLIT_WORD = re.compile(r"\xad ?|(?<=[a-z])- (?!and |or |to )(?=[a-z])|(?<=\w)(?P<hyphen>-) (?=[A-Z\d])")
 
 # Thousands are made for one brief, and a named tuple's own constructor is several times slower.
@@ -50,7 +55,8 @@ def plain(written: str) -> str:
 class Prose:
     def __init__(self, document: Document) -> None:
         self.document = document
-        self.text = _MARKUP.sub(_blank, document.layout.prose)
+        self.typed = _MARKUP.sub(_blank, document.layout.prose)
+        self.text = with_capitals(self.typed)
         self.blocks = document.layout.blocks
         self._starts = [block.span.start for block in self.blocks]
         self._floors = self._starts if document.editable else list(self._unbroken_starts())
@@ -58,7 +64,7 @@ class Prose:
         self._syntax = Syntax.MARKDOWN if is_markdown else Syntax.PLAIN
 
     def field(self, start: int, end: int, value: str | None = None) -> Field:
-        return _new_field((value or plain(self.text[start:end]), new_span((start, end)), self._syntax))
+        return _new_field((value or plain(self.typed[start:end]), new_span((start, end)), self._syntax))
 
     def group(self, match: re.Match[str], name: str) -> Field:
         written = match[name]
@@ -81,6 +87,25 @@ class Prose:
         index = bisect_right(self._floors, offset)
         start = self._floors[index - 1] if index else 0
         return start if start > previous_end else previous_end
+
+    def note_mark(self, start: int) -> int | None:
+        """Where the text calls the footnote that starts here."""
+        document = self.document
+        if isinstance(document, WordDocument):
+            return document.note_marks.get(start)
+        label = _NOTE_CALL.search(document.text[max(0, start - 50) : start].rpartition("\n")[2])
+        return self._note_calls.get(label[0]) if label else None
+
+    def printed_note_mark(self, label: re.Match[str]) -> int | None:
+        """Where a quotation on the same printed page calls the footnote with this number."""
+        calls = _CALL_AFTER_A_QUOTATION.finditer(self.text, max(0, label.start() - _PAGE), label.start())
+        return max((call.start(1) for call in calls if call[1] == label["number"]), default=None)
+
+    @cached_property
+    def _note_calls(self) -> dict[str, int]:
+        prose = self.document.layout.prose
+        calls = [call for call in _NOTE_CALL.finditer(prose) if not prose.startswith(":", call.end())]
+        return {call[0]: call.start() for call in reversed(calls)}
 
     def _unbroken_starts(self) -> Iterator[int]:
         """A PDF's page, or a line pasted into Word as a paragraph, can end in the middle of a case's name."""

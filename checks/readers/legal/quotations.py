@@ -1,38 +1,23 @@
-"""Finds quoted words, and judges whether a sentence gives them to the authority that it cites."""
+"""Finds quoted words, and weighs the doubts that they are the cited authority's."""
 
 import re
+from collections.abc import Iterator, Sequence
 
+from checks.model.legal import DoubtfulQuotation
 from checks.model.spans import Field, Span
 from checks.readers.legal.prose import GAP, Prose
+from checks.readers.legal.voices import Voice, voice_in
 from checks.readers.printed_text import PAGE_BREAK
 
 _MARK = re.compile(r"[\"“”]")
 _LINE_END_HYPHEN = re.compile(r"(?<=[a-z])(?:-[ \t]*+\n|\xad)\s*+(?=[a-z])")
-_PARTY = (
-    r"(?:plaintiff|defendant|petitioner|respondent|appell(?:ant|ee)"
-    r"|government|complaint|witness|counsel|he|she)s?"
+_ONLY_PUNCTUATION = re.compile(r"[\s.,;:)\]\d]*+")
+# Without the first word, which may be half of one.
+_AFTER_A_BREAK = re.compile(
+    rf"{PAGE_BREAK}(?!{PAGE_BREAK})\s{{0,200}}+\S++\s++([^{PAGE_BREAK}\"“”]{{1,400}}+)\Z"
 )
-# Or nobody does: "the Court never said".
-_PARTY_SPEAKS = re.compile(
-    rf"\b{_PARTY}\b(?:(?!\b(?:must|may|can|need|should)\b)[^“\"]){{0,60}}?"
-    r"\b(?:allege[sd]|argue[sd]|assert(?:s|ed)|aver(?:s|red)|claim(?:s|ed)\s+that|contend(?:s|ed)|admit(?:s|ted)"
-    r"|testifie[sd]|told|says|said|state[sd]\s+that|wrote|call(?:s|ed)|describe[sd]|insist(?:s|ed))\b"
-    r"|\b(?:never|nowhere|not)\s++(?:once\s++)?(?:sa(?:y|ys|id)|use[sd]?|h[eo]ld|wr[oi]te)\b",
-    re.IGNORECASE,
-)
-# Another text is under discussion, or the words are mentioned and not used.
-_OTHER_VOICE = re.compile(
-    rf"\b(?:{_PARTY}['’]s?|here|alleg\w+|assertions?|testi\w+|contracts?|agreements?|polic(?:y|ies)|statutes?|Act|Rules?"
-    r"|[Ss]ection|regulations?|provi(?:des?|sions?)|defin\w+|terms?|phrases?|words?|language|such\s+as|so-called"
-    r"|entitled|titled|letters?|e-?mails?|instruct\w+|Amendment|Clause|Constitution"
-    r"|claims?\s+that|argu\w+|contend\w*|contentions?|statements?|told|shouted|yelled|asked|promised|admitted)\b|§"
-    r"|(?-i:\b(?!Court|Circuit)[A-Z]\w++['’]s\s++(?:[“\"]|\Z))",
-    re.IGNORECASE,
-)
-RECORD = re.compile(
-    r"\b(?:(?:Exs?|Exh|Decl|Aff|Dep|Compl|Tr|Mot|Mem|Br|Opp|Dkt|Doc|J\.\s?A)\.|(?:Exhibit|ECF|Opp['’]n)\b"
-    r"|(?:JA|ER|SER|ROA|AR|RT|CT|App\.|R\.)[\s.-]?\d)"
-)
+_DOUBTS = {Voice.COURT: 0, Voice.NOBODY: 0, Voice.ANOTHER: 1, Voice.PARTY: 2}
+_FEWEST_WORDS = 3  # fewer may be a term of art
 
 
 def quoted_stretches(text: str, start: int, end: int) -> list[Span] | None:
@@ -60,18 +45,42 @@ def _opens(text: str, position: int, *, is_inside: bool) -> bool:
     return not is_inside or after.isalnum() or after == "["
 
 
-def quotation_in(prose: Prose, span: Span, fewest_words: int) -> Field | None:
-    """None for a few words, which may be a term of art, and across a page break, where footnotes intrude."""
-    written = span.of(prose.text)
-    value = " ".join(_LINE_END_HYPHEN.sub("\xad", written.replace(GAP, "")).split())
-    if PAGE_BREAK in written or sum(any(map(str.isalnum, word)) for word in value.split()) < fewest_words:
+def weighed(prose: Prose, span: Span, doubts: int, fewest_words: int = 4) -> Field | None:
+    """With one doubt a quotation is only doubtful, and with two it is not the authority's at all."""
+    if PAGE_BREAK in span.of(prose.text):  # footnotes intrude, so only the later page's words are sure
+        rest = _AFTER_A_BREAK.search(prose.text, *span)
+        span, doubts, fewest_words = Span(rest.start(1) if rest else span.end, span.end), doubts + 1, 4
+    value = " ".join(_LINE_END_HYPHEN.sub("\xad", span.of(prose.text).replace(GAP, "")).split())
+    if doubts > 1 or _word_count(value) < fewest_words:
         return None
-    return prose.field(*span, value)
+    quotation = prose.field(*span, value)
+    return DoubtfulQuotation(*quotation) if doubts else quotation
 
 
-def party_speaks(words: str) -> bool:
-    return _PARTY_SPEAKS.search(words) is not None
+def doubts_about(words: str, case_name: str) -> int:
+    return _DOUBTS[voice_in(words, case_name)]
 
 
-def has_other_voice(words: str) -> bool:
-    return party_speaks(words) or bool(_OTHER_VOICE.search(words) or RECORD.search(words))
+def in_sentence(
+    prose: Prose, sentence: Span, quotes: Sequence[Span], case_name: str, *, doubts: int, is_pinned: bool
+) -> Iterator[Field | None]:
+    """The quotations of a sentence that a citation follows."""
+    text = prose.text
+    edges = [sentence.start, *(edge for quote in quotes for edge in (quote.start - 1, quote.end + 1))]
+    pieces = [text[start:end] for start, end in zip(edges[::2], [*edges[1::2], sentence.end], strict=True)]
+    own_words = " “ ".join(pieces).replace(GAP, "")
+    voice = voice_in(own_words, case_name)
+    is_vouched_for = voice is Voice.COURT or not any(map(str.isalpha, own_words))
+    for index, quote in enumerate(quotes):
+        is_last = quote is quotes[-1] and _ONLY_PUNCTUATION.fullmatch(pieces[-1]) is not None
+        against = _DOUBTS[voice]
+        if not is_last:  # it may be in an earlier clause, with a speaker of its own
+            against = max(against, doubts_about(" “ ".join(pieces[: index + 1])[-300:] + " “", case_name))
+        # A few words in the middle of a sentence are as often the writer's, or a party's.
+        is_short = _word_count(quote.of(text)) < 4 + 3 * (not is_last) + 3 * (not is_pinned)
+        against += is_short and not is_vouched_for
+        yield weighed(prose, quote, doubts + against, _FEWEST_WORDS + (not is_last))
+
+
+def _word_count(text: str) -> int:
+    return sum(any(map(str.isalnum, word)) for word in text.split())

@@ -10,10 +10,10 @@ from checks.readers.legal.vocabulary import Publication, publications_named
 from checks.text.courts import court_named
 
 DASH = r"[-–—‑]"
-SECTION_WORD = r"(?:§\s?§?|[Ss]ections?\b|[Ss]ecs?\.|[Ss]s?\.(?=\s\d)|[Pp]arts?\b|[Pp]ts?\.)"
+SECTION_WORD = r"(?:§\s?§?|(?i:sections?\b|secs?\.|ss?\.(?=\s\d)|parts?\b|pts?\.))"
 _ABBREVIATION = (
     r"[A-Z](?>(?:[A-Za-z.'’&]++|\s\.(?=\s?\d[dt])|\s*+(?:\d\s?(?:d|D|st|nd|rd|th|TH)|1\dth)(?![A-Za-z])"
-    r"|\s++(?=[A-Z&]|of\s(?:Fed|Reg))(?!(?:Sections?|Secs?\.|Parts?|At)\s++\d|[A-Z]\d{3})(?:of\s)?|\s*+\(\d(?:st|d|nd|rd|th)\)"
+    r"|\s++(?=[A-Z&]|of\s(?:Fed|Reg))(?!(?i:Sections?|Secs?\.|Parts?|At)\s++\d|[A-Z]\d{3})(?:of\s)?|\s*+\(\d(?:st|d|nd|rd|th)\)"
     r"){0,16})"
 )
 # The early reporter in `5 U.S. (1 Cranch) 137`, or the publisher in `64 T.C.M. (CCH) 1`.
@@ -24,7 +24,7 @@ _PAGE = (
 )
 _AFTER_THE_VOLUME = (
     rf"(?:\s++|(?=F\.\s?[2-4S]|U\.\s?S\.|S\.\s?Ct))(?P<reporter>{_ABBREVIATION})(?=(?P<aside>{_ASIDE})\s*+,?\s*+"
-    rf"(?:(?:¶\s)?(?P<page>{_PAGE})|(?P<at>at)\s++[\d*¶p_]|(?P<section>{SECTION_WORD}|\d)|(?P<no_page>\()))"
+    rf"(?:(?:¶\s)?(?P<page>{_PAGE})|(?P<at>at|AT)\s++[\d*¶p_]|(?P<section>{SECTION_WORD}|\d)|(?P<no_page>\()))"
 )
 VOLUME_LED = re.compile(
     rf"(?P<volume>[0-9](?<![\w$§][0-9])(?<![0-9][.:/–-][0-9])[0-9]{{0,3}}+)(?:,(?=\s++(?:U\.|United)))?{_AFTER_THE_VOLUME}"
@@ -46,11 +46,11 @@ _ONE_PIN = rf"(?:(?:Syl\.\s)?¶¶?\s*+)?{_NUMBER}(?>(?:\s*+{DASH}{{1,2}}\s*+{_NU
 # After a comma, a number is a pin cite only if it does not go on to be a volume, or a count of something.
 _CLOSED_PIN = rf"{_ONE_PIN}(?=\s*+(?:[.,;:()\]”\"—|#]|\[(?!\d\])|\Z|-\s|(?:and|&|or)\s))"
 _PIN = re.compile(
-    rf"\s*+(?=[,a¶])(?:,?\s*+at\s++(?:pp?\.\s*+)?(?=[\d*¶])|,?\s*+(?=¶)|,\s*+(?:pp?\.\s*+)?(?={_CLOSED_PIN}))"
+    rf"\s*+(?=[,aA¶])(?:,?\s*+(?:at|AT)\s++(?:pp?\.\s*+)?(?=[\d*¶])|,?\s*+(?=¶)|,\s*+(?:pp?\.\s*+)?(?={_CLOSED_PIN}))"
     rf"(?P<pin>{_ONE_PIN}(?>(?:\s*+,\s*+{_CLOSED_PIN}){{0,12}}))"
 )
 
-MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}+\.?"
+MONTH = r"(?=[A-Z])(?i:(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}+)\.?"
 _YEAR = r"(?P<year>(?:1[6-9]|[2-9]\d)\d\d)"
 COURT_AND_YEAR = (
     r"[(\[]\s*+(?!Nos?\.)(?P<court>(?:[A-Z]|\d\d?+(?!\d))"
@@ -129,6 +129,7 @@ def with_parallels(prose: Prose, first: Reference, end: int) -> tuple[tuple[Refe
 
 
 _SUPREME_COURT = frozenset({"U.S.", "S. Ct.", "L. Ed.", "L. Ed. 2d", "U.S.L.W.", "U.S. LEXIS"})
+_LOWER_FEDERAL = re.compile(r"F\.(?:\d|\Z| Supp| App)")
 _EARLY_SUPREME_COURT = frozenset({"Dall.", "Cranch", "Wheat.", "Pet.", "How.", "Black", "Wall.", "Otto"})
 
 
@@ -139,6 +140,8 @@ def reports_the_supreme_court(reporter: str) -> bool:
 def _may_be_parallel(references: list[Reference], reporter: str) -> bool:
     first = references[0].reporter.value
     if any(reference.reporter.value == reporter for reference in references):
+        return False
+    if _LOWER_FEDERAL.match(first) and _LOWER_FEDERAL.match(reporter):
         return False
     return "WL" in (first, reporter) or reports_the_supreme_court(first) == reports_the_supreme_court(
         reporter

@@ -60,7 +60,7 @@ class Scanner(Prose):
         start, end = span
         return {
             "span": span,
-            "text": plain(self.text[start:end]),
+            "text": plain(self.typed[start:end]),
             "parentheticals": parentheticals_at(self.text, end),
             "find_claims": self._find_claims,
         }

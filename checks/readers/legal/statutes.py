@@ -20,7 +20,7 @@ _NUMBER = (
 SUBDIVISION = r"(?P<subdivision>(?>(?:\s?\((?!\d{4})(?:\d{1,3}|[A-Za-z]{1,2}|[ivxIVX]{1,5})\)){1,8}))?"
 _OF_THE_TREASURY = r"(?:(?>(?:\(\w{1,3}\)){1,3})-\d{1,3}+T?)?"  # 1.401(k)-1
 SECTION = rf"(?P<section>{_NUMBER}{_OF_THE_TREASURY})(?:,\s++subds?\.)?{SUBDIVISION}"
-_SECTION = re.compile(rf"\s*+,?\s*+(?P<word>{SECTION_WORD})?\s*+{SECTION}")
+_SECTION = re.compile(rf"\s*+,?\s*+(?P<word>{SECTION_WORD}|arts?\.)?\s*+{SECTION}")
 _PAGE_WITH_COMMA = re.compile(r"\s*+(?P<word>)(?P<section>\d{1,3},\d{3}\b)(?P<subdivision>)")
 _FURTHER = re.compile(rf"(?:,\s*+(?:and\s++)?|\s++(?:and|&)\s++){SECTION}(?=\s*+(?:[.,;:)(]|\Z|and\s|et\s))")
 _TAIL = re.compile(
@@ -36,6 +36,8 @@ _TITLE_COMES_FIRST = re.compile(
 )
 _TITLE_WORD = re.compile(r"Title\s++\Z")
 
+# The codes of Louisiana, and some of Texas's, have articles for sections.
+ARTICLE = re.compile(r"art(?=s?\.\s++\d[\w.-]*+(?!,?\s*+§))")
 PUBLIC_LAW = re.compile(
     rf"Pub(?:\.\s*+L\.|lic\s++Law)\s*+(?:No\.\s*+)?(?P<section>\d{{2,3}}+{DASH}\s?\d{{1,4}}+)"
     rf"(?:,\s*+(?:[Tt]it\.\s*+[IVXL]++,\s*+)?§§?\s*+{_NUMBER}{SUBDIVISION})?"
@@ -45,17 +47,21 @@ PUBLIC_LAW = re.compile(
 # Found by the C, R or S in them: three searches for one letter are faster than one for any of nine.
 SIGNLESS = [
     re.compile(rf"{ending}(?=\s++\d)")
-    for ending in (r"C(?:PLR|W|L|\.)?", r"R(?:SA?|\.(?:S\.)?)", r"S(?:\.A|tat)\.")
+    for ending in (r"C(?:PLR|W|L|\.)?", r"R(?:SA?|\.(?:S\.)?|(?<=FAR))", r"S(?:\.A|tat)\.")
 ]
 _SIGNLESS_CODE = re.compile(
-    r"(?<![\w.])(?:CPLR|C\.P\.L\.R\.|N\.J\.S\.A\.|N\.J\.A\.C\.|RCW|ORS|KRS|MCL|NRS|RSA|R\.C\.|K\.S\.A\.|WAC"
+    r"(?<![\w.])(?:CPLR|C\.P\.L\.R\.|N\.J\.S\.A\.|N\.J\.A\.C\.|RCW|ORS|KRS|MCL|NRS|RSA|R\.C\.|K\.S\.A\.|WAC|FAR|DFARS"
     r"|La\.\sR\.S\.|Fla\.\sStat\.)\Z"
 )
 _WORD = r"(?:[A-Z][A-Za-z.'’]{0,20}+,?|&|of|and)"
 _DIVISION = r",?\s*+(?:[Tt]it(?:\.|le)|[Cc]h?\.|[Cc]hapter|[Aa]rt\.)\s*+(?P<title>\d{1,4}+[A-Za-z½-]{0,2}+)"
 _CODE_AND_DIVISION = re.compile(rf"(?P<code>(?:{_WORD}\s*+){{1,12}})(?:{_DIVISION})?[\s,]*+\Z")
+_CODE_FOLLOWS = re.compile(  # § 768.28, Fla. Stat.
+    rf"(?:,|\s++of\s++the)\s++(?P<code>(?:{_WORD}\s++){{0,6}}?(?:Code\b|Statutes|(?:Stat|Regs)\.))"
+    rf"(?!,?\s*+(?:Ann|of\s|{SECTION_WORD}|\d))"
+)
 _CAPITAL = re.compile(r"[A-Z](?<![\w.][A-Z])")
-_NAMES_A_CODE = re.compile(r"\b(?:Codes?|Laws?|Stats?\.|Statutes|Regs?\.)")
+_NAMES_A_CODE = re.compile(r"\b(?:Codes?|Laws?|Stats?\.|Statutes|Regs?\.)", re.IGNORECASE)
 _CITED_WITHOUT_ITS_STATE = re.compile(
     r"(?:(?:Bus|Civ|Corp|Ed|Evid|Fam|Fin|Gov|Ins|Lab|Pen|Prob|Veh|Welf|Health|Pub|Rev)\b[\w.&' ]{0,24} Code"
     r"|(?:Civil|Penal|Evidence|Labor|Government|Vehicle|Family|Probate"
@@ -92,12 +98,26 @@ def titled_provision_at(
     return _provision(scanner, start, code.kind, name, scanner.group(match, "volume"), section)
 
 
-def provision_before(scanner: Scanner, sign: re.Match[str]) -> ProvisionCitation | None:
+def provision_at(scanner: Scanner, sign: re.Match[str]) -> ProvisionCitation | None:
+    section = _SECTION.match(scanner.text, sign.start())
+    return section and (_code_before(scanner, sign, section) or _code_after(scanner, sign, section))
+
+
+def _code_after(scanner: Scanner, sign: re.Match[str], section: re.Match[str]) -> ProvisionCitation | None:
+    named = _CODE_FOLLOWS.match(scanner.text, section.end())
+    if not named or not (code := _code(plain(named["code"]))):
+        return None
+    scanner.is_legal |= "§" in sign[0] or "." in named["code"]
+    name = scanner.field(*named.span("code"), code.name)
+    return _provision(scanner, sign.start(), code.kind, name, None, section)
+
+
+def _code_before(scanner: Scanner, sign: re.Match[str], section: re.Match[str]) -> ProvisionCitation | None:
     """A code that is named before a section sign: `Cal. Civ. Code § 1714`, `Del. Code Ann. tit. 8, § 102`."""
     text, end = scanner.text, sign.start()
     floor = max(scanner.floor(end, scanner.end), end - 110)
     last = text[floor:end].rsplit(None, 1)[-1:]
-    if not last or (last[0].islower() and last[0][0].isalpha()) or not (section := _SECTION.match(text, end)):
+    if not last or (last[0].islower() and last[0][0].isalpha()):
         return None
     for word in _CAPITAL.finditer(text, floor, end):
         named = _CODE_AND_DIVISION.match(text, word.start(), end)
@@ -118,7 +138,8 @@ def signless_provision_at(scanner: Scanner, ending: re.Match[str]) -> ProvisionC
     code, section = code_named(name[0]), _SECTION.match(text, end)
     if not code or not section or (section["section"].isdigit() and code.name != "CPLR"):
         return None
-    scanner.is_legal |= code.name in ("CPLR", "RCW", "N.J.S.A.")
+    is_a_clause = code.name.startswith(("FAR", "DFARS")) and "-" in section["section"]  # 52.212-4
+    scanner.is_legal |= is_a_clause or code.name in ("CPLR", "RCW", "N.J.S.A.")
     return _provision(scanner, name.start(), code.kind, scanner.field(*name.span(), code.name), None, section)
 
 
@@ -156,7 +177,7 @@ def _provision(
         while len(further) < 40 and (another := _FURTHER.match(text, end)):
             further.append(section_of(scanner, another))
             end = another.end()
-    tail = _TAIL.match(text, end)
+    tail = _TAIL.match(text, max(end, code.span.end))
     assert tail
     return ProvisionCitation(
         **scanner.basics(new_span((start, tail.end()))),
@@ -178,7 +199,7 @@ def _code(name: str) -> Publication | None:
     if _CITED_WITHOUT_ITS_STATE.fullmatch(name) or (
         _state_prefix().match(name) and _NAMES_A_CODE.search(name)
     ):
-        is_regulation = re.search(r"\b(?:Regs?\.|Admin)", name)
+        is_regulation = re.search(r"\b(?:Regs?\.|Admin)", name, re.IGNORECASE)
         return Publication(name, Kind.REGULATION if is_regulation else Kind.STATUTE)
     return None
 

@@ -15,6 +15,8 @@ _MORE_REPORTERS = {
     "Fed. Appx.": "F. App'x",
     "F. Appx.": "F. App'x",
     "Fed. App'x": "F. App'x",
+    "Fed. 2d": "F.2d",
+    "Fed. 3d": "F.3d",
     "Westlaw": "WL",
     "N.Y. Slip Op.": "NY Slip Op",
 }
@@ -24,8 +26,14 @@ _MORE_CODES = {
     "|G.L.|M.G.L.|Gen. Laws|ILCS|K.S.A.|KRS|L.P.R.A.|M.R.S.|M.R.S.A.|MCL|M.C.L.A."
     "|N.C.G.S.|N.J.S.A.|NRS|O.C.G.A."
     "|ORS|O.S.|P.S.|Pa. C.S.|Pa. C.S.A.|R.C.|O.R.C.|RCW|RSA|RSMo|T.C.A.|V.S.A.|La. R.S.|Ill. Rev. Stat."
-    "|Ohio Rev. Code|Va. Code|Utah Code|Ga. Code|Pa. Stat. Ann.|Pa. Cons. Stat. Ann.|Model Penal Code",
-    Kind.REGULATION: "Fed. Reg.|U.S.S.G.|NYCRR|N.J.A.C.|C.M.R.|COMAR|WAC|OAR|CCR",
+    "|Ohio Rev. Code|Va. Code|Utah Code|Ga. Code|Pa. Stat. Ann.|Pa. Cons. Stat. Ann.|Model Penal Code"
+    "|Bankruptcy Code|La. C.C.|La. C.C.P.|La. C.Cr.P.|La. C.E.",
+    Kind.REGULATION: "Fed. Reg.|U.S.S.G.|NYCRR|N.J.A.C.|C.M.R.|COMAR|WAC|OAR|CCR|FAR|DFARS|Prop. Treas. Reg.",
+}
+_MORE_REGULATIONS = {
+    "C.F.R.": "Code of Federal Regulations",
+    "Treas. Reg.": "Treas. Regs.|Treasury Regulation|Treasury Regulations|Income Tax Regs.",
+    "Prop. Treas. Reg.": "Proposed Treas. Reg.|Proposed Treasury Regulation|Proposed Treasury Regulations",
 }
 _LAW_KINDS = {
     "leg_statute": Kind.STATUTE,
@@ -93,7 +101,9 @@ def _codes() -> _Index:
     for kind, names in _MORE_CODES.items():
         for name in names.split("|"):
             index.add(name, Publication(name, kind))
-    index.add("Code of Federal Regulations", Publication("C.F.R.", Kind.REGULATION))
+    for name, spellings in _MORE_REGULATIONS.items():
+        for spelling in spellings.split("|"):
+            index.add(spelling, Publication(name, Kind.REGULATION))
     return index
 
 

@@ -1,4 +1,4 @@
-"""Where in a case the cited words are."""
+"""Where in a case the cited words are, if anywhere."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -84,6 +84,30 @@ def quote_outside_majority(evidence: CaseEvidence, context: Context) -> Iterator
             )
             at_most = None if place.part is Part.DISSENT else Severity.NOTICE
             yield Problem(place.quotation.span, message, link=case.link, at_most=at_most)
+
+
+@rule("quote-unconfirmed", Severity.WARNING)
+def quote_unconfirmed(evidence: CaseEvidence, context: Context) -> Iterator[Problem]:
+    """A quotation that the cited case lacks, where the sentence may be quoting something else.
+
+    Why: the words are either misquoted, or a statute's, a contract's or a person's and in need of their
+    own citation. Only the writer knows which, so this is not `quote-not-found`.
+
+    Bad (brief.md):
+        Rule 8 demands "proof of each element at the outset." Ashcroft v. Iqbal, 556 U.S. 662, 678 (2009).
+
+    Good (brief.md):
+        Rule 8 demands "sufficient factual matter, accepted as true."
+        Ashcroft v. Iqbal, 556 U.S. 662, 678 (2009).
+    """
+    if not (case := evidence.sighting and evidence.sighting.case):
+        return
+    for match in evidence.lacking:
+        closest = f" The closest passage is {quoted(match.passage, 400)}." if match.passage else ""
+        advice = "If they are the court's, quote it exactly. If they are somebody else's, cite that source."
+        yield Problem(
+            match.quotation.span, f"These words are not in {case.name}.{closest} {advice}", link=case.link
+        )
 
 
 def _meets(pages: range, pins: Sequence[range]) -> bool:

@@ -12,7 +12,7 @@ def unknown_regulation(evidence: ProvisionEvidence, context: Context) -> Iterato
     citation = evidence.citation
     if _repeats_its_authority(evidence):
         return
-    title = citation.title_number.value if citation.title_number else ""
+    title, _ = citation.codified
     # A citation to an older edition does not claim to be current law.
     year = citation.full.year
     historical = year and year.value < evidence.as_of[:4] and int(year.value) < context.today.year - 1

@@ -1,6 +1,7 @@
 import pytest
 
 from checks.model.documents import SourceFile
+from checks.model.legal import DoubtfulQuotation
 from checks.readers import read_document
 
 IQBAL = "*Ashcroft v. Iqbal*, 556 U.S. 662, 678 (2009)"
@@ -15,7 +16,14 @@ def citations(text, name="brief.md"):
 
 
 def quotations(text, name="brief.md"):
-    return [[quoted.value.rstrip(".,") for quoted in cited.quotations] for cited in citations(text, name)]
+    """A doubtful one ends in a question mark."""
+    return [
+        [
+            quoted.value.rstrip(".,") + "?" * isinstance(quoted, DoubtfulQuotation)
+            for quoted in cited.quotations
+        ]
+        for cited in citations(text, name)
+    ]
 
 
 @pytest.mark.parametrize(
@@ -24,7 +32,11 @@ def quotations(text, name="brief.md"):
         f'It is settled that "{WORDS}." {IQBAL}.',
         f"It is settled that “{WORDS},” {IQBAL}, and so the claim fails.",
         f'"{WORDS}" in any pleading. {IQBAL}.',
-        f'Thus "{WORDS}." See {IQBAL}.',
+        f'A plaintiff must know that "{WORDS}." {UNPINNED}.',
+        f'The Court has long recognized that under Rule 8 "{WORDS}." {IQBAL}.',
+        f'Acme argues otherwise, but "{WORDS}." {IQBAL}.',
+        f'Iqbal teaches that under Rule 8 "{WORDS}." {IQBAL}.',
+        f'"{WORDS}."\n\n{IQBAL}.',
         f'More is needed. See {IQBAL} (holding that "{WORDS}").',
         f'In {IQBAL}, the Court held that "{WORDS}."',
         f'As the Court put it in {IQBAL}, "{WORDS}."',
@@ -38,7 +50,6 @@ def quotations(text, name="brief.md"):
         f'In {IQBAL}, the Court found that "{WORDS}," yet Acme "did it all the same."',
         f'The Court said that "{WORDS}" in {IQBAL}.',
         f'"{WORDS}." — {IQBAL}',
-        f'"{WORDS}." See {UNPINNED}.',
         f'As the Supreme Court explained, "{WORDS}" at this stage. {UNPINNED}.',
         f'Thus "{WORDS}."[^1]\n\n[^1]: {IQBAL}.',
     ],
@@ -52,6 +63,7 @@ def test_a_quotation_goes_to_the_case_that_is_cited_for_it(text):
     [
         f'The so-called "plausibility test" governs. {IQBAL}.',
         f'Plaintiff alleges that she was "treated badly by every manager." {IQBAL}.',
+        f'The lease says that "{WORDS}." See {IQBAL}.',
         f'Allegations such as "the insurer acted in bad faith" are not enough. {IQBAL}.',
         f'She wrote "{WORDS}." (Compl. ¶ 4.) That is too little. {IQBAL}.',
         f'Thus "{WORDS}." Cf. {IQBAL}.',
@@ -68,12 +80,35 @@ def test_a_quotation_goes_to_the_case_that_is_cited_for_it(text):
         f"> {WORDS}.\n\n{IQBAL} is to the contrary.",
     ],
 )
-def test_a_doubtful_quotation_goes_to_nobody(text):
+def test_somebody_elses_words_go_to_nobody(text):
     assert quotations(text) == [[]]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        f'Thus "{WORDS}." See {IQBAL}.',
+        f'"{WORDS}." See, e.g., {UNPINNED}.',
+        f'Thus "{WORDS}." {IQBAL}; {TWOMBLY}.',
+        f'The lease requires that "{WORDS}." {IQBAL}.',
+        f'Under Section 12, "{WORDS}." {IQBAL}.',
+        f'The ADA makes clear that "{WORDS}." {IQBAL}.',
+        f'Officer Birch replied, "{WORDS}." {IQBAL}.',
+        f'The district court found that "{WORDS}." {IQBAL}.',
+        f'According to Acme, "{WORDS}." {IQBAL}.',
+        f"The statute provides:\n\n> {WORDS}.\n\n{IQBAL}.",
+    ],
+)
+def test_words_that_may_be_somebody_elses_are_doubtful(text):
+    assert quotations(text)[0] == [f"{WORDS}?"]
+
+
+def test_a_few_words_in_mid_sentence_are_doubtful():
+    assert quotations(f'A vow to "do our very best" binds nobody. {IQBAL}.') == [["do our very best?"]]
+
+
 def test_the_outer_case_answers_for_a_nested_quotation():
-    assert quotations(f'Thus "{WORDS}." {IQBAL} (quoting {TWOMBLY}).') == [[WORDS], []]
+    assert quotations(f'Thus "{WORDS}." {IQBAL} (quoting {TWOMBLY}).') == [[f"{WORDS}?"], []]
     assert quotations(f'So. {IQBAL} (citing {TWOMBLY} ("{WORDS}")).')[0] == []
 
 
@@ -91,7 +126,7 @@ def test_an_explanatory_parenthetical_is_part_of_its_own_claim_alone():
 
 def test_a_short_form_has_its_own_quotation():
     assert quotations(f'More is needed. {IQBAL}. Thus "{WORDS}." *Id.*') == [[], [WORDS]]
-    assert quotations(f'So. {IQBAL}; {TWOMBLY}. Thus "{WORDS}." *Id.*') == [[], [], []]
+    assert quotations(f'So. {IQBAL}; {TWOMBLY}. Thus "{WORDS}." *Id.*') == [[], [], [f"{WORDS}?"]]
 
 
 @pytest.mark.parametrize("record", ["Ex. A.", "(Doe Decl.)", "JA45.", "Tr. 670. It rained. Id. at 671."])
@@ -109,6 +144,8 @@ def test_typed_pages():
     spaced = f'It is settled that "labels and bare\n\nconclusions will not do."   {IQBAL}.'
     assert quotations(spaced, "brief.txt") == [[WORDS]]
     assert quotations(spaced.replace("\n\n", "\n\n1 A footnote.\n   -3-\n"), "brief.txt") == [[]]
+    longer = spaced.replace("\n\n", "\n\n1 A footnote.\n   -3-\nand ")
+    assert quotations(longer, "brief.txt") == [["conclusions will not do?"]]
     indented = f"The Court said:\n\n      labels and bare\n      conclusions will not do here.\n\n{IQBAL}."
     assert quotations(indented, "brief.txt") == [[f"{WORDS} here"]]
 

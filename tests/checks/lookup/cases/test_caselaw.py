@@ -231,3 +231,13 @@ def test_later_history_is_compared_with_the_case_before_it(check, caselaw):
     assert [(finding["rule"], finding["severity"]) for finding in checked.findings] == [
         ("unverified-case", "warning")
     ]
+
+
+@pytest.mark.parametrize("typed", [str.lower, str.upper])
+def test_a_citation_typed_in_one_case_is_looked_up(check, typed):
+    checked = check(
+        typed("The court applied Ashcroft v. Iqbal, 556 U.S. 662, 678 (2009)."),
+        typed("See Holliday v. Atl. Capital Corp., 738 F.2d 1153 (11th Cir. 1984)."),
+    )
+    assert [citation["status"] for citation in checked.citations] == ["verified", "refuted"]
+    assert [finding["rule"] for finding in checked.errors] == ["wrong-case"]

@@ -41,6 +41,8 @@ SAME = [
     ("In re Brown", "Estate of Brown"),
     ("Estate of Brown", "In re Will of Brown"),
     ("Estate of Rector", "Estate of Rector v. Commissioner"),
+    ("FDIC v. Meyer", "Federal Deposit Insurance v. Meyer"),
+    ("Stobart v. State through DOTD", "Stobart v. State, Department of Transportation & Development"),
     ("Twombly", "Bell Atlantic Corp. v. Twombly"),
 ]
 DIFFERENT = [
@@ -84,6 +86,9 @@ def test_shared_generic_words_are_no_match(cited, caption):
     [
         ("Ashcroft v. Jones", "Ashcroft v. Iqbal"),
         ("Mapp v. Texas", "Mapp v. Ohio"),
+        ("State Farm v. Alder", "State v. Alder"),
+        ("United States v. Alder", "U.S. Fidelity & Guaranty Co. v. Alder"),
+        ("Doe v. Dallas Indep. Sch. Dist.", "Doe v. Taylor Independent School District"),
         ("Brown v. Birch Stores, Inc.", "In re Marriage of Brown"),
         ("United States v. Brown", "Estate of Brown"),
         ("In re Jones", "United States v. Jones"),
@@ -98,7 +103,9 @@ def test_half_a_name_neither_confirms_nor_refutes(cited, caption):
     assert likeness(cited, caption) is Likeness.PARTLY
 
 
-@pytest.mark.parametrize("cited", ["State", "United States", "Inc.", "The Civil Rights Cases"])
+@pytest.mark.parametrize(
+    "cited", ["State", "Ex parte State", "United States", "Inc.", "The Civil Rights Cases"]
+)
 def test_a_name_that_tells_nothing_confirms_nothing(cited):
     assert likeness(cited, "United States v. Stanley, Inc.") is Likeness.UNKNOWN
 

@@ -45,6 +45,15 @@ def test_invented_and_altered_quotations_are_errors(check):
     assert checked.rules == ["quote-not-found", "quote-altered"]
 
 
+def test_words_that_may_be_a_contracts_never_block_and_never_verify(check):
+    checked = check(
+        f'The lease demands "notice in writing within thirty days." {iqbal(678)}',
+        f'Rule 8 demands "sufficient factual matter, accepted as true." {iqbal(678)}',
+    )
+    assert (checked.exit_code, checked.rules) == (0, ["quote-unconfirmed"])
+    assert [citation["status"] for citation in checked.citations] == ["unverified", "verified"]
+
+
 def test_a_quotation_on_another_page_is_repinned(check, project):
     [finding] = check(f"{THREADBARE} {iqbal(681)}").findings
     assert finding["rule"] == "pin-cite-mismatch"

@@ -2,7 +2,13 @@ import pytest
 
 from tests.standins.ecfr import Ecfr
 
-SECTIONS = ["29 C.F.R. 1601.20", "29 C.F.R. 1601.21", "17 C.F.R. 240.10b-5", "26 C.F.R. 1.401(k)-1"]
+SECTIONS = [
+    "29 C.F.R. 1601.20",
+    "29 C.F.R. 1601.21",
+    "17 C.F.R. 240.10b-5",
+    "26 C.F.R. 1.401(k)-1",
+    "48 C.F.R. 52.212-4",
+]
 
 
 @pytest.fixture
@@ -25,6 +31,9 @@ def check(project, text):
         "29 C.F.R. §§ 1601.20-1601.21",
         "29 C.F.R. §§ 1601.20-21",
         "26 C.F.R. § 1.401(k)-1(a)",
+        "Treas. Reg. § 1.401(k)-1(a)",
+        "Treasury Regulation § 1.401(k)-1",
+        "FAR 52.212-4(a)",
     ],
 )
 def test_a_current_regulation_verifies(project, ecfr, cited):
@@ -37,6 +46,7 @@ def test_a_current_regulation_verifies(project, ecfr, cited):
     [
         ("29 C.F.R. § 1601.99. Id", "warning"),
         ("29 C.F.R. § 1601.31", "warning"),
+        ("Treas. Reg. § 1.999-9", "warning"),
         ("29 C.F.R. §§ 1601.20, 1601.99", "warning"),
         ("17 C.F.R. § 240.10b-55", "warning"),
         ("29 C.F.R. pt. 9999", "warning"),
@@ -81,3 +91,9 @@ def test_a_link_verifies_nothing(project, ecfr, cited, path):
     assert (checked.findings, checked.citations[0]["status"], ecfr.requests) == ([], "unverified", [])
     project.run("report", "brief.md", "--format", "html", "-o", "out.html")
     assert f'https://www.law.cornell.edu/{path}"' in project.read("out.html")
+
+
+@pytest.mark.parametrize("cited", ["Prop. Treas. Reg. § 1.999-9", "FAR § 91.103"])
+def test_a_name_that_is_not_the_code_in_force_is_not_looked_up(project, ecfr, cited):
+    checked = check(project, cited)
+    assert (checked.findings, checked.citations[0]["status"], ecfr.requests) == ([], "unverified", [])

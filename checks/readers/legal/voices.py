@@ -1,0 +1,80 @@
+"""Who a sentence says is speaking, judged from its words outside the quotation marks."""
+
+import re
+from enum import Enum, auto
+
+# What a court does. Anybody else who does it is another speaker.
+SAYS = (
+    r"(?:h[eo]lds?|said|stat(?:ed|es)|explain(?:ed|s)|wr[oi]tes?|observed|noted|conclud(?:ed|es)|declared"
+    r"|emphasi[sz]ed|reasoned|ruled|warned|cautioned|recogni[sz]ed|teaches|made\s++clear|puts?\s++it"
+    r"|says|found|requires|instruct(?:s|ed)|announced|established|determined|stressed|reiterated|written)\b"
+)
+RECORD = re.compile(
+    r"\b(?:(?:Exs?|Exh|Decl|Aff|Dep|Compl|Tr|Mot|Mem|Br|Opp|Dkt|Doc|J\.\s?A)\.|(?:Exhibit|ECF|Opp['’]n)\b"
+    r"|(?:JA|ER|SER|ROA|AR|RT|CT|App\.|R\.)[\s.-]?\d)"
+)
+_COURT = (
+    r"\b(?:[Cc]ourts?|Circuit|[Ww]e|majority|plurality|dissent|panel|Justice\s[\w'’]++)(?:\s(?:in|of)\s\w++)?"
+)
+_SPEAKS = rf"\s(?:(?:ha[sd]|have|also|long|then|further|often|\w+ly)\s){{0,3}}(?:{SAYS}|\w+ed\b)"
+_COURT_BELOW = r"(?i:\b(?:district|trial|lower|bankruptcy|superior|family|probate)\scourt|court\sbelow)"
+_COURT_SAYS = re.compile(rf"(?P<below>{_COURT_BELOW}){_SPEAKS}|{_COURT}{_SPEAKS}|\bholding\sthat")
+_NAME_SPEAKS = re.compile(rf"\b([A-Z]\w{{2,}}+)\s(?:\w+ly\s)?{SAYS}")
+_PARTY = (
+    r"(?:plaintiff|defendant|petitioner|respondent|appell(?:ant|ee)"
+    r"|government|complaint|witness|counsel|he|she)s?"
+)
+# Or nobody does: "the Court never said".
+_PARTY_SPEAKS = re.compile(
+    rf"\b{_PARTY}\b(?:(?!\b(?:must|may|can|need|should)\b)[^“\"]){{0,60}}?"
+    r"\b(?:allege[sd]|argue[sd]|assert(?:s|ed)|aver(?:s|red)|claim(?:s|ed)\s+that|contend(?:s|ed)|admit(?:s|ted)"
+    r"|testifie[sd]|told|says|said|state[sd]\s+that|wrote|call(?:s|ed)|describe[sd]|insist(?:s|ed))\b"
+    r"|\b(?:never|nowhere|not)\s++(?:once\s++)?(?:sa(?:y|ys|id)|use[sd]?|h[eo]ld|wr[oi]te)\b"
+    r"|\b(?:such\s++as|so-called|(?:the|her|his|its|their|['’]s)\s++(?:words?|phrase|claim\s++that))\b",
+    re.IGNORECASE,
+)
+_ANOTHER_TEXT = re.compile(
+    r"§|\b(?:(?:contract|agreement|lease|deed|release|warrant|notice|letter|e-?mail|label|indictment|order|brief"
+    r"|statute|section|regulation|ordinance|guideline|provision|proviso|clause|amendment|treaty|constitution"
+    r"|term|phrase|word|statement|assertion|contention|promise)s?|polic(?:y|ies)|statutory|language|testimony"
+    r"|the\s++(?:law|will|plan)|here|(?-i:Act|Code|Congress|Restatement|Rules?|Title))\b"
+    r"|(?-i:^(?:The\s)?[A-Z]{3,}+\s[a-z]+s\b)",  # The ADA bars
+    re.IGNORECASE,
+)
+_ANOTHER_SPEAKER = re.compile(
+    r"\b(?:(?:argu|contend|conced|insist|acknowledg|testif|boast)(?:e|y|e?s|i?ed|ing)?"
+    r"|(?:say|assert|maintain|suggest|respond|admit|seek)s|(?:claim|point\w*\sout)s?,?\sthat"
+    r"|(?:they|(?-i:[A-Z])\w+s)\s(?:say|assert|maintain|suggest|respond|seek)"
+    r"|provid(?:es|ing)|reads|recites|(?-i:states)|defin\w++|according\sto|call(?:s|ing)|plead\sthat|(?:en)?titled\s“"
+    rf"|(?:{_PARTY}|(?-i:(?!Court|Circuit)[A-Z]\w++))['’]s?\s(?:\w++\s)?“)(?!\w)",
+    re.IGNORECASE,
+)
+# A statement of the law is in the present tense.
+_NARRATES = re.compile(
+    r"\b(?:[A-Z]\w++|[Tt]he\s++(?:\w++\s++)??\w++|[Hh](?:is|er)\s++\w++|he|she|they|it)(?<!\sis)(?<!\sbe)(?<!\sare)"
+    r"\s++(?:\w+ly\s++)?(?:[a-z]{2,}[a-df-z]ed|was|were|had|said|wrote|told|made|gave|found|saw|heard|thought)\b"
+    r"(?!\s++(?:in|by|for|under|from|with)\b)"
+)
+_TURN = re.compile(r"(?:;|,\s++(?:but|yet)|\bBut)\s")
+
+
+class Voice(Enum):
+    COURT = auto()  # "the Court held that"
+    NOBODY = auto()  # "a complaint must"
+    ANOTHER = auto()  # perhaps a statute, a contract or a person
+    PARTY = auto()  # "Plaintiff alleges that"
+
+
+def voice_in(words: str, case_name: str = "") -> Voice:
+    """`words` has a “ for each quotation. After a turn, as in ", but", earlier speakers no longer count."""
+    *earlier, words = _TURN.split(" ".join(words.split()))
+    if RECORD.search(words) or _PARTY_SPEAKS.search(words):
+        return Voice.PARTY
+    speaker = _COURT_SAYS.search(words)
+    if speaker and speaker["below"]:
+        return Voice.ANOTHER
+    if speaker or any(name in case_name for name in _NAME_SPEAKS.findall(words)):
+        return Voice.COURT
+    if any(sign.search(words) for sign in (_ANOTHER_TEXT, _ANOTHER_SPEAKER, _NARRATES)):
+        return Voice.ANOTHER
+    return Voice.ANOTHER if "“" in "".join(earlier) else Voice.NOBODY
