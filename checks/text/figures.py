@@ -11,7 +11,7 @@ from checks.text.numerals import NUMBER_WORDS
 from checks.text.wording import squeeze
 from checks.text.words import STOP_WORDS, stems, word_set
 
-_MONTH = (
+MONTH_NAME = (
     r"(?-i:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?"
     r"|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\b"
 )
@@ -23,8 +23,8 @@ _NUMBER = r"(?:\d{1,3}(?:,\d{3}){1,5}|\d{1,15})(?:\.\d{1,9})?"
 _DAY, _TH, _YEAR = r"[0-3]?\d", r"(?:st|nd|rd|th)\b", r"(?:1[0-9]|20)\d\d"
 _FIGURE = (  # compiled on first use
     rf"(?i)(?<![\w.,:/])(?<!\d[–-])(?:(?P<iso>{_YEAR})-(?P<iso_month>0[1-9]|1[0-2])-(?P<iso_day>\d\d)"
-    rf"|(?:(?P<day_first>{_DAY})(?:{_TH})? (?:of )?(?P<month_last>{_MONTH})(?!\.? {_DAY}\b)"
-    rf"|(?P<month>{_MONTH})\.? (?P<day>{_DAY})(?:{_TH})?)(?:\.?,? (?P<year>{_YEAR}))?"
+    rf"|(?:(?P<day_first>{_DAY})(?:{_TH})? (?:of )?(?P<month_last>{MONTH_NAME})(?!\.? {_DAY}\b)"
+    rf"|(?P<month>{MONTH_NAME})\.? (?P<day>{_DAY})(?:{_TH})?)(?:\.?,? (?P<year>{_YEAR}))?"
     rf"|v?(?P<version>\d{{1,4}}(?:\.\d{{1,5}}){{2,3}}|(?<=v){_NUMBER})"
     rf"|(?:(?P<currency>[$€£¥]?)(?P<number>{_NUMBER})(?:[–-](?P<upper>{_NUMBER}))?(?P<th>{_TH})?"
     rf"|(?P<spelled>{'|'.join(_SPELLED)})(?:-(?P<ones>{'|'.join(_SPELLED)}))?\b)"
@@ -99,7 +99,7 @@ def figures(sentence: str) -> Iterator[Figure]:
 
 def topic_words(text: str) -> list[str]:
     """The stems of the words that are not numbers or months."""
-    plain = re.sub(_MONTH, "", text)
+    plain = re.sub(MONTH_NAME, "", text)
     return [stem.removesuffix("s") for stem in stems(plain, ignoring=_ASKING) if not stem[0].isdigit()]
 
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 
 from checks.text.wording import squeeze
 
@@ -49,7 +50,10 @@ def _command(match: re.Match[str]) -> str:
     if name in _SYMBOLS:
         return _SYMBOLS[name]
     letter = name.removeprefix("text").removeprefix("var").upper().replace("LAMBDA", "LAMDA")
-    try:
+    with suppress(KeyError):
         return unicodedata.lookup(f"GREEK {'CAPITAL' if name[0].isupper() else 'SMALL'} LETTER {letter}")
-    except KeyError:
+    # A document's own command with no argument is a logo, such as \XeTeX, or else a dash or a space.
+    if match.string.startswith("{", match.end()) and not match.string.startswith("{}", match.end()):
         return ""
+    is_logo = name[0].isupper() and name.lower() not in ("large", "huge")
+    return name if is_logo else " " * match.string.startswith("{}", match.end())

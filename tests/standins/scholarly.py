@@ -2,7 +2,6 @@
 
 import re
 from contextlib import ExitStack, contextmanager
-from itertools import pairwise
 from urllib.parse import unquote
 from xml.sax.saxutils import escape
 
@@ -48,10 +47,6 @@ class Registry(StandIn):
         if request.method != "GET" or "Citewarden/" not in request.headers.get("User-Agent", ""):
             self.violations.append(f"{request.method} {request.target} is no GET with our User-Agent")
         return self.outage or self.answer(request)
-
-    def shortest_gap(self, wanted=lambda request: True):
-        times = sorted(request.time for request in self.requests if wanted(request))
-        return min(later - earlier for earlier, later in pairwise(times))
 
 
 class Crossref(Registry):

@@ -10,7 +10,7 @@ from checks.lookup.works.references import Reference, authors_in, reference_of
 from checks.lookup.works.titles import find_title, is_in_title_case, is_label, is_remark, likeness, same_title
 from checks.model.citations import Citation
 from checks.model.works import BibEntry, Discrepancy, Part, Work
-from checks.text.words import content_words, is_latin, share_found, squashed
+from checks.text.words import content_words, fold, is_latin, share_found, squashed
 
 _REWORDED = 0.5  # likeness of two titles by the same authors, above which one is a slip for the other
 _NEARLY_SAME = 0.7  # the same, where the authors cannot be compared
@@ -125,6 +125,11 @@ def _names_a_title(reference: Reference, work: Work, authors: Agreement) -> bool
 def _is_unrelated(reference: Reference, work: Work, authors: Agreement) -> bool:
     if authors in (Agreement.NONE, Agreement.PARTLY):
         return False  # which is reported
+    if reference.has_pages and not reference.title and work.titles:
+        # No title could be told from the names, but words that the record cannot explain may be one.
+        own = fold(" ".join([*work.titles, *work.venues, *work.bodies, *map(" ".join, work.authors)]))
+        cited = {word[:4] for word in content_words(reference.text) if word.isalpha() and len(word) > 4}
+        return sum(start not in own for start in cited) >= _SHORT_TITLE - 1
     said = reference.title if authors is Agreement.SAME else reference.text.partition("|")[0]
     cited = [word for word in content_words(said) if not word.isdecimal()]
     if not work.titles or len(cited) < _SHORT_TITLE or is_label(said) or is_remark(said):

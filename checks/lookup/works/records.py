@@ -18,6 +18,7 @@ _STANDINGS = {
 _MARKED_TITLE = re.compile(
     r"\[?(retracted|withdrawn)(?: article| chapter| paper)?(?:\s?:|\])\s*", re.IGNORECASE
 )
+_CHAPTER_NUMBER = re.compile(r"(?:Chapter \d+\W?|\d{1,2}\.|[-–]) ")
 _MOST_AUTHORS = 3000
 _LONGEST_TEXT = 10_000
 
@@ -31,6 +32,8 @@ def work_from(record: dict[str, Any], doi: str) -> Work:
     subtitles = _texts(record.get("subtitle"))
     if titles and subtitles and subtitles[0].lower() not in titles[0].lower():
         titles[0] += f": {subtitles[0]}"
+    if titles and (mark := _CHAPTER_NUMBER.match(titles[0])):
+        titles.append(titles[0][mark.end() :])
     people = _objects(record.get("author"))[:_MOST_AUTHORS]
     places = [
         *_objects(record.get("event")),

@@ -9,6 +9,7 @@ from checks.lookup.works.titles import is_in_title_case, is_label, is_remark, un
 from checks.model.citations import Citation, Convention, Link
 from checks.model.works import BibEntry
 from checks.text.dates import DATE_PATTERN
+from checks.text.figures import MONTH_NAME
 from checks.text.sentences import sentences
 
 _LONGEST = 12_000  # characters; a footnote may run on for pages
@@ -22,7 +23,7 @@ _AFTER_A_YEAR = re.compile(
 )
 _QUOTED = re.compile(
     r'(?:^|(?<=\s))(?:["“](.{2,500}?)(?:(?<=[,.?!])["”]|["”](?=[,.;:]|\s*[|(]|$))'
-    r"|['‘](.{2,500}?)['’][,.])"
+    r"|['‘](.{2,500}?)['’](?:[,.]|(?= \(\d{4})))"
 )
 _CAPITAL = r"[^\W\da-z_]"
 _PARTICLE = rf"(?:(?:{PARTICLES}) )"
@@ -46,7 +47,14 @@ _MIDDLE_INITIAL = re.compile(r"\w+ \w\. (?:\w\. )?[\w'’-]+(?:[,.]| and [A-Z])"
 _ET_AL = re.compile(r"\bet al\b[.,:]{1,2} (?![a-z(])")
 _AFTER_A_TITLE = (
     rf"\||\.\s(?:\d|[a-z]{{1,4}}[A-Z]|npj )|[.,]\s(?i:arxiv)|,\s(?:in\s|vol\b|pp\b|\d)|\s\({_YEAR}"
+    r"|\s\d+, \d+[-–]\d"
 )
+# "Ann Marsh. 2020" and "Ann May. 2020" hold no month.
+_AFTER_NAMES = (
+    rf"(?i)\b(?=\d|{MONTH_NAME}(?:,? |(?<!May)(?<!\w{{5}})\.)){DATE_PATTERN}"
+    r"|\bn\.d\.|\((?:eds?\.|in press)|[|\[]"
+)
+_PAGES = r"\bpp?\.? ?\d+[-–]\d|[,:] ?\d+[-–]\d+(?:\.| \()"
 _EDGES = " .,;:|*_-–—([\"“”'‘"
 
 
@@ -57,6 +65,10 @@ class Reference(NamedTuple):
     rest: str = ""  # the text after the title
     # The title has a field, quotation marks or a fixed place, so it is neither prose nor a link's label.
     is_formal: bool = False
+
+    @property
+    def has_pages(self) -> bool:
+        return re.search(_PAGES, self.text) is not None
 
 
 def reference_of(citation: Citation) -> Reference:
@@ -71,7 +83,7 @@ def reference_of(citation: Citation) -> Reference:
     parsed = _parse(text)
     if title and not (parsed.is_formal and names_people(parsed.authors)):
         before, found, rest = text.partition(title)
-        in_quotes = bool(found) and before.endswith(('"', "“"))
+        in_quotes = bool(found) and before.endswith(('"', "“", "‘"))
         if in_quotes and not _may_be_a_title(title, before[:-1]):
             return Reference(text)
         authors = authors or (parsed.authors if parsed.authors in before else "")
@@ -84,8 +96,7 @@ def reference_of(citation: Citation) -> Reference:
 
 def authors_in(lead: str) -> str:
     """The names in the text before a title, without a label before them or a date after them."""
-    names = re.split(rf"(?i)\b(?:{DATE_PATTERN}|n\.d\.)|\((?:eds?\.|in press)|[|\[]", lead)[0]
-    return names.strip(_EDGES).rpartition(": ")[2]
+    return re.split(_AFTER_NAMES, lead)[0].strip(_EDGES).rpartition(": ")[2]
 
 
 def _clean(text: str) -> str:
@@ -94,7 +105,8 @@ def _clean(text: str) -> str:
 
 
 def _parse(text: str) -> Reference:
-    if (journal := _JOURNAL_ALONE.search(text)) and names_people(authors := text[: journal.start()]):
+    journal = _JOURNAL_ALONE.search(text)
+    if journal and names_people(authors := text[: journal.start()]) and not re.search(_YEAR, authors):
         return Reference(text, authors_in(authors), "", text[journal.start() :])
     quoted = _QUOTED.search(text)
     dated = _AFTER_A_YEAR.search(text)
@@ -138,8 +150,11 @@ def _after_names(text: str) -> Reference:
         are_names = names_people(lead) or (is_vancouver and len(lead.split()) <= 3 and is_like_names(lead))
         if are_names and not re.match(r"\s*(?:(?:and|et) |&|\w\.)", text[end:]):
             return _from(text, end)
-    unsigned = _from(text, 0)._replace(is_formal=is_vancouver)
-    return unsigned if is_vancouver or is_in_title_case(unsigned.title) else Reference(text)
+    unsigned = _from(text, 0)
+    is_placed = re.search(_PAGES, unsigned.rest) and not is_remark(unsigned.title)
+    if is_vancouver or (is_placed and not is_like_names(unsigned.title)):
+        return unsigned._replace(is_formal=True)
+    return unsigned if is_in_title_case(unsigned.title) else Reference(text)
 
 
 def _from(text: str, start: int) -> Reference:
@@ -154,6 +169,7 @@ def _from(text: str, start: int) -> Reference:
     is_styled = (
         re.search(rf"\b{_CAPITAL}{{1,2}}\b|, \w\b", authors)
         or re.search(r"[^\W\d]{2}.*\d", rest)
+        or (names_people(authors) and re.search(rf"\. {_YEAR}\. $", text[:start]))  # the ACM's
         or names_nobody(authors)
         or (names_a_group(authors) and ". (" in text[:start] and not is_remark(title))
     )

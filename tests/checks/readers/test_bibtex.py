@@ -108,3 +108,9 @@ def test_the_hallmark_entries_parse_and_no_valid_one_gets_an_error(project, corp
     valid = [row for row in rows if row["label"] == "VALID"]
     checked = project.write({"valid.bib": "".join(map(written, valid))}).check()
     assert (len(checked.citations), checked.errors) == (len(valid), [])
+
+
+def test_a_documents_own_commands_keep_their_words_apart(project):
+    title = r"Fonts for {\XeTeX}\emdash{}{\Large\bf a} \MakeUppercase{guide}"
+    project.write({"a.bib": f"@book{{guide, author = {{Example Press}}, title = {{{title}}}}}"})
+    assert project.check().citations[0]["components"]["title"] == "Fonts for XeTeX a guide"

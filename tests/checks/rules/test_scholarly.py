@@ -24,6 +24,7 @@ RECORDS = [
     crossref_record(DOI, TITLE, AUTHORS, subtitle=["A field study of β-plumes"], abstract=ABSTRACT),
     crossref_record(SICI, "Flow of <i>E. coli</i> in CO<sub>2</sub>-rich\n   streams &amp; lakes", AUTHORS),
     crossref_record("10.5555/book", "Handbook of Coasts", ["Dana Compiler"], type="edited-book"),
+    crossref_record("10.5555/chapter", f"6. {TITLE}", ["Dana Marsh"], type="book-chapter"),
     crossref_record("10.5555/russian", "Приливное перемешивание в эстуариях", ["Анна Автор"]),
     crossref_record("10.5555/marked", "RETRACTED: Salt wedges predict rain", AUTHORS),
     crossref_record("10.5555/notice", "Retraction: Salt wedges predict lunar phases"),
@@ -392,3 +393,27 @@ def test_another_invented_title_for_the_same_doi_is_new(project, registries, tit
     project.environment |= registries.environment
     project.commit(bibliography(OTHER)).git("checkout", "-qb", "topic")
     assert project.write(bibliography(title)).check("--base", "main", offline=False).rules == rules
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "Anna Writer, Bo Müller-Editor, and Carl Reviewer. 2019. {}. 45–67. " + LINK,
+        "Anna Writer and Bo Müller-Editor. 2019. {}. In *Coasts 2019*, EXA, 45–67. " + LINK,
+        "‘{}’ (2019) in *Handbook of Coasts*. Example Press, pp. 45–67. Available at: " + LINK,
+        "{}. in *Handbook of Coasts*, 45–67 (2019). " + LINK,
+        "Writer, A., 2019. {} 12, 45–67. " + LINK,
+        "Dana Marsh. 2019. {}. In *Handbook of Coasts*. Example Press, 45–67. doi:10.5555/chapter",
+    ],
+)
+def test_other_styles_are_compared_too(check, entry):
+    right, wrong = check(entry.format(TITLE)), check(entry.format("Seasonal retreat of alpine glaciers"))
+    assert (right.rules, right.citations[0]["status"]) == ([], "verified")
+    assert wrong.rules == ["wrong-work"]
+
+
+def test_a_title_that_reads_like_a_name_is_not_verified(check):
+    checked = check(
+        f"Writer, A. & Müller-Editor, B. A. Alpine Glacier Retreat Network. **12**, 45–67 (2019). {LINK}"
+    )
+    assert checked.citations[0]["status"] != "verified"
