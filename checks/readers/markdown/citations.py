@@ -8,8 +8,10 @@ from typing import Any
 from checks.model.citations import Citation, Claim, Convention
 from checks.model.markdown import GradedCitation
 from checks.model.spans import Field, Span
+from checks.readers.markdown.block_quotes import BlockQuotes
 from checks.readers.markdown.claims import Call, Claims
 from checks.readers.markdown.fields import read_csl, read_fields, reads_as_title
+from checks.readers.markdown.inline_claims import InlineClaims
 from checks.readers.markdown.lists import Draft, names_a_source, reads_as_prose
 from checks.readers.markdown.markup import Markup, Passage, covers, is_repository_path
 from checks.readers.markdown.quotations import quoted_stretches, word_count
@@ -38,7 +40,8 @@ class Citations:
         self._entry_claims: dict[Draft, list[Claim]] = defaultdict(list)
         self._link_claims: dict[str, tuple[Field, list[Claim]]] = {}
         claims = Claims(markup, list(self._markers))
-        claims.read(body)
+        InlineClaims(claims, body).read()
+        BlockQuotes(claims, body).read()
         self._share_out(claims)
 
     def of_entries(self) -> dict[Draft, Citation]:

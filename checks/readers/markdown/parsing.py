@@ -254,6 +254,8 @@ class _Walk:
         elif tag == "/code" and (opened := self.opened.pop("code", None)):
             self.markup.literals.append(Span(opened[0], self.length))
             self.markup.hidden.append(Span(opened[1], end))
+        elif tag in ("q", "/q"):
+            self.text("“" if tag == "q" else "”", *((end - 1, end) if tag == "q" else (start, start + 1)))
         elif tag in ("br", "/td") and self.first is not None:
             self.show("\n", start)
         elif tag.lstrip("/") in _HTML_BREAKS and not self.table:
@@ -270,8 +272,10 @@ class _Walk:
                 self.markup.quote_sources[self.quotes[-1]] = url
         elif is_open and tag == "/blockquote":
             self.quotes.pop()
-        elif is_open and tag in ("cite", "footer"):
-            self.text("\n— ", start, start + 3)  # what follows is the credit
+        elif self.quotes and tag in ("cite", "footer"):
+            before = self.source[max(0, start - 8) : start].rstrip(" ")
+            if before.endswith(("\n", "\n>")) or (is_open and not before.endswith(("—", "–", "-"))):
+                self.text("\n— ", start, start + 3)  # what follows is the credit
 
     def open_link(self, link: dict[str, str], start: int, end: int) -> None:
         self.reach(start, end)

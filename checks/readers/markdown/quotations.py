@@ -15,22 +15,21 @@ _QUOTED = re.compile(
     # A quotation may hold shorter ones in the same marks. A straight mark after a space opens one.
     r'(?<![\w"=])"(?=[^\s"])(?>(?:[^"]{1,4000}+(?>(?:(?<=[\s(])"(?=[^\s"])[^"]{1,200}+(?<=\S)")?)){1,8})'
     r'(?<=\S)"(?![^\W\d])|“(?>(?:[^“”]{1,4000}+|“[^“”]{1,200}+”){1,16})”'
-    r"|«[^«»]{1,4000}+»|„[^„“”]{1,4000}+[“”]"
+    r"|«[^«»]{1,4000}+»|„[^„“”]{1,4000}+[“”]|「[^「」]{1,4000}+」"
+    # One mark of a pair is often typed straight, or turned the wrong way.
+    r'|["“”](?<![^\s(]["“”])(?=\w)[^"“”]{1,4000}+(?<=\S)["”](?!\w)'
     # Single marks are also apostrophes, so they count only with a marker straight after them.
     r"""|['‘](?<![^\s(]['‘])(?=[^\W\d])(?>(?:[^'‘’"“”]++|['’](?=\w)){1,40})['’](?=[.,]? ?\[[\d^])"""
 )
 _REPORTED = rf"(?i)\b(?:{REPORTING_VERB}|according to|in the words of|quot(?:e|es|ing))\b"
+_SAID_AT_ONCE = r"\b(?:says?|said|stat(?:es?|ed)|writes?|wrote|puts? it)(?: that)?[,:]? \Z"
 _NAMED_OR_IMAGINED = (
     r"(?i)\b(?:(?:en)?titled|called|named|dubbed|termed|labell?ed|known as|see|such as|like|e\.g\.|i\.e\."
     r"|for (?:example|instance)|ask(?:s|ed|ing)?|typ(?:e|es|ing)|search(?:ing)? for|if|imagine|suppose"
-    r"|(?:click|select|choos|press|tap|enter)(?:e?s|e|ing)?(?: on)?"
+    r"|(?:click|revert(?:ed)?|select|choos|press|tap|enter)(?:e?s|e|ing)?(?: on)?"
     r"|(?:might|may|could|would|can|not|never|n't) (?:say|write|state|claim)|instead of|rather than"
     r"|(?:article|paper|post|book|essay|talk|chapter|section|heading|page|guide|thread|issue)(?!s?[,:])"
     r"|prompt|query|question|error|message|phrase|term|slogan|button|option)s?[,:]?\s*\(?\Z"
-)
-ATTRIBUTION = re.compile(
-    r"(?m)(?:^\s*+(?:[—–―~]|--?\s|\(?[Ss]ource:)|(?<=[\"”.!?])\s(?:[—–―]|--)"
-    r"|\s\(?(?=[Ss]ource(?:\)?\.?\Z|: )))\s*"
 )
 _ADMONITION = (
     r"(?i)\W*(?:note|todo|tl;dr|(?:tip|important|warning|caution|summary|example|update)(?! [^\W\d]+ ))\b"
@@ -53,9 +52,10 @@ def is_quotation(markup: Markup, quoted: Span, sentence_start: int, *, cited_at_
     if count < _FEWEST_WORDS[1 + cited_at_once] or is_capitalised(words):
         return False
     lead_in = markup.shown[max(sentence_start, quoted.start - 120) : quoted.start]
-    anchor = markup.anchor_at(quoted.start + 1)
-    if re.search(_NAMED_OR_IMAGINED, lead_in[-30:]) or (anchor and anchor.end >= quoted.end - 2):
+    if re.search(_NAMED_OR_IMAGINED, lead_in[-30:]):
         return False
+    if (anchor := markup.anchor_at(quoted.start + 1)) and anchor.end >= quoted.end - 2:
+        return re.search(_SAID_AT_ONCE, lead_in[-30:]) is not None  # else it is the link's title
     is_plain = count >= _FEWEST_WORDS[cited_at_once] and not words.endswith("?")
     return is_plain or re.search(_REPORTED, lead_in) is not None
 
@@ -72,11 +72,8 @@ def is_block_quotation(markup: Markup, start: int, typed_start: int) -> bool:
 def introduces_quotation(lead_in: str) -> bool:
     """Whether a sentence says that the block quote after it is somebody's own words."""
     cued = re.search(_REPORTED, lead_in) or re.search(r"(?i)^(?:from|per)\b|\[\^?\w+\]:\Z", lead_in)
-    return (
-        lead_in.rstrip().endswith(":")
-        and bool(cued)
-        and not re.search(r"(?i)paraphras|summar|roughly|would|should", lead_in)
-    )
+    points_on = re.search(r"(?:[:,]|\b(?:the following|as follows)(?: ?\[\^?\w+\])?\.)\s*\Z", lead_in[-60:])
+    return bool(points_on and cued and not re.search(r"(?i)paraphras|summar|roughly|would|should", lead_in))
 
 
 def word_count(text: str) -> int:

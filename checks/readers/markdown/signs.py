@@ -37,19 +37,21 @@ _HEADING = (
 _DOI_OR_ARXIV = r"\.(?:(?<=\b10\.)\d{4,9}/|(?<=[:/ ]\d{4}\.)\d{4}|(?<=arxiv\.)org/)"
 _QUOTE_LINES = r"\n {0,8}>.*(?>(?:\n.+)*)"
 _CREDIT = (
-    r"(?!\n- )(?:[\n>] ?\\?(?:--? |[—–―~]|\W{0,2}[Ss]ource)|[.!?\"”*_] (?:[—–―]|--)|[\[(][Ss]ource)"
-    r".{0,200}?(?:\]|://)"
+    r"(?!\n- )(?:[\n>] ?\\?(?:--? |[—–―~]|\W{0,2}[Ss]ource|(?=\(\[|[Ff]rom (?:the )?[\[h]|[Vv]ia )|<cite)"
+    r"|[.!?\"”*_] (?:[—–―]|--)|[\[(][Ss]ource).{0,200}?(?:\]|://)"
 )
 _LINK_AFTER_QUOTE = (
     r"""[.,*_]{0,3}(?: \[[^\]]{1,200}+\]\S{0,2000}+(?<=[).,;\]])(?:\n|(?<=[.,;]))"""
-    r"""|\s{0,4}(?:\((?:[Ss]ource: )?\W{0,2}|(?:[—–―]|--? )[^\n"]{0,70}?)(?:\[|https?://))"""
+    r"""|\s{0,6}(?:\((?:[Ss]ource: )?\W{0,2}|(?:[—–―]|--? |\W{0,2}[Ss]ource:)[^\n"]{0,70}?"""
+    rf"""|(?:{REPORTING_VERB}|according to|per)\s(?:the\s)?)(?:\[|https?://))"""
 )
-_QUOTE_AFTER_LINK = (
-    rf"\](?:[(\[]\S{{0,2000}}+(?<=[,:])|(?:[(\[]\S{{0,2000}}+)?\s(?:\w+\s)?{REPORTING_VERB}(?:\sthat)?[,:]?)"
-    r"\s[*_]{0,2}[\"“«]"
-)
-_ENDS_IN_A_LINK = rf"[\])][*_]{{0,3}}(?:\s+(?:\w+\s+)?{REPORTING_VERB}(?:\s+that)?)?[*_]{{0,3}}:\Z"
+_OPENS_QUOTE = r"(?<=[\s*_\[].)(?!\s)"
 _LEAD_IN = rf"(?i)\b(?:{REPORTING_VERB}|from|per|according to|quot\w+)\b"
+_POINTS_ON = (
+    rf"(?:[,:)\]]|\b(?:{REPORTING_VERB}|that|it|this|is|follow(?:ing|s)\.?))"
+    r"[\s*_\[]*\Z"
+)
+_HEADS_QUOTATIONS = r"\|[^|\n]{0,20}(?:[Qq]uot|[Ee]xcerpt|[Vv]erbatim)"
 
 
 def may_cite(text: str) -> bool:
@@ -67,17 +69,25 @@ def may_cite(text: str) -> bool:
 
 def _may_attribute(text: str) -> bool:
     """Whether a link stands where it could name the source of a quotation."""
-    if (
-        "<blockquote" in text
-        or re.search(_QUOTE_AFTER_LINK, text)
-        or any(mark in text and re.search(mark + _LINK_AFTER_QUOTE, text) for mark in '"”»')
-    ):
+    if "<blockquote" in text or "<q>" in text or re.search(_HEADS_QUOTATIONS, text):
         return True
+    if any(mark in text and re.search(mark + _LINK_AFTER_QUOTE, text) for mark in '"”»」'):
+        return True
+    for mark in '"“”«„「':
+        for quote in re.finditer(mark + _OPENS_QUOTE, text) if mark in text else ():
+            if _leads_in(text, quote.start(), linked=text.startswith("[", quote.end())):
+                return True
     for quote in re.finditer(_QUOTE_LINES, text):
         start, end = quote.span()
-        before = text[max(0, start - 600) : start].rstrip().rpartition("\n\n")[2]
-        if "]" in before and re.search(_ENDS_IN_A_LINK, before) and re.search(_LEAD_IN, before):
-            return True
-        if re.compile(_CREDIT).search(text, max(start, end - 800), end + 300):
+        if _leads_in(text, start) or re.compile(_CREDIT).search(text, max(start, end - 800), end + 300):
             return True
     return False
+
+
+def _leads_in(text: str, offset: int, *, linked: bool = False) -> bool:
+    """Whether the sentence before an offset has a link, and a word that reports speech."""
+    before = text[max(0, offset - 600) : offset].rstrip().rpartition("\n\n")[2]
+    if not (linked or "[" in before or "://" in before) or not re.search(_POINTS_ON, before[-14:]):
+        return False
+    sentence = re.split(r"[a-z)]\.\s(?![^\[]*\])", before)[-1]
+    return (linked or "[" in sentence or "://" in sentence) and re.search(_LEAD_IN, sentence) is not None

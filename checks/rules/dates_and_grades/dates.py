@@ -66,7 +66,7 @@ def non_iso_date(field: Field) -> Iterator[Problem]:
         yield Problem(field.span, f"The date {written} has no day. Write the whole date, as YYYY-MM-DD.")
     elif not field.value.startswith(iso := parsed.isoformat()):
         fix = Fix(f"Write {iso}", (field.rewritten(iso),))
-        yield Problem(field.span, f"The date {written} is not in ISO 8601. Write {iso}.", fix)
+        yield Problem(field.span, f"The date {written} is not in the form YYYY-MM-DD. Write {iso}.", fix)
 
 
 def _unreadable_publication(field: Field) -> Iterator[Problem]:
