@@ -13,6 +13,7 @@ _COMMANDS = (
     *("check", "report", "refresh", "rules", "schema", "score-model"),
     *("serve", "web", "worker", "setup", "doctor"),
 )
+_INTERRUPTED = 130
 
 
 class Failure(click.ClickException):
@@ -38,6 +39,8 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except BrokenPipeError:
             raise
+        except KeyboardInterrupt:  # click would exit with 1, as if it had found something
+            ctx.exit(_INTERRUPTED)
         except (BadEnvironment, OSError) as error:
             raise Failure(str(error)) from error
 

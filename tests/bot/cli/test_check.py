@@ -158,3 +158,11 @@ def test_a_large_folder_has_its_quotations_checked_wherever_they_fall(project):
     statuses = {None: "unverified", 30: "verified", 90: "refuted"}
     assert [citation["status"] for citation in output["citations"]] == [statuses[count] for count in days]
     assert output == json.loads(project.run(*command[1:], "--page", "../page.html").stdout)
+
+
+def test_an_interrupted_run_is_not_mistaken_for_findings(project, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("checks.engine.check", interrupt)
+    assert project.run("check").exit_code == 130
