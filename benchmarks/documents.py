@@ -5,6 +5,7 @@ import random
 import shutil
 import sys
 from collections.abc import Callable, Iterator
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -43,6 +44,12 @@ def measure() -> Iterator[Row]:
         }.items():
             dense = _folder(root / name, texts)
             yield speed_up(f"check, {name}", _check(dense), "markdownlint-cli2", _markdownlint(dense), 10)
+
+        real = root / "real"
+        for copy, name in product(range(10), ("evidence-docs", "other-styles")):
+            shutil.copytree(corpora() / name, real / f"{name} {copy}")
+        work = "check, ten copies of 73 real documents that cite"
+        yield speed_up(work, _check(real), "markdownlint-cli2", _markdownlint(real), 10)
 
         ordinary = shutil.copytree(corpora() / "ordinary-docs/rust-rfcs", root / "ordinary")
         work, ours = "check, 636 ordinary documents", _check(ordinary)
