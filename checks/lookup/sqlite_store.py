@@ -117,5 +117,13 @@ class SqliteStore:
 
 def _connect(path: Path | str) -> sqlite3.Connection:
     database = sqlite3.connect(path, timeout=_LOCK_SECONDS, isolation_level=None, check_same_thread=False)
-    database.executescript(_SCHEMA)
-    return database
+    deadline = time.monotonic() + _LOCK_SECONDS
+    while True:
+        try:
+            database.executescript(_SCHEMA)
+            return database
+        except sqlite3.OperationalError as error:
+            # Of two runs that create the file at once, SQLite refuses one without waiting.
+            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.005)

@@ -4,7 +4,9 @@ import random
 import sqlite3
 import subprocess
 import tempfile
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from redis import Redis
@@ -134,3 +136,16 @@ def test_a_broken_cache_file_costs_nothing_but_the_cache(tmp_path, monkeypatch, 
     if trouble == "corrupt":
         SqliteStore(tmp_path).put("later", b"value", 60)
         assert SqliteStore(tmp_path).get("later") == b"value"
+
+
+def test_runs_that_create_the_cache_at_once_share_it(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite_store, "_LOCK_SECONDS", 60)
+    together = threading.Barrier(3)
+
+    def take(folder):
+        together.wait()
+        return SqliteStore(folder).take_slot("host", 1, 600)
+
+    with ThreadPoolExecutor(3) as pool:
+        for attempt in range(40):
+            assert sum(map(bool, pool.map(take, [tmp_path / str(attempt)] * 3))) == 1

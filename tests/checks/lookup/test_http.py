@@ -145,10 +145,18 @@ def test_a_body_past_the_limit_is_never_taken_for_whole(fetch, site):
     assert (len(reply.body), reply.truncated) == (10, True)
 
 
-def test_a_host_that_keeps_timing_out_is_given_up(fetch):
-    with Web(latency=1) as slow:
-        variables = {**ALLOW_LOOPBACK, "CITEWARDEN_REQUEST_SECONDS": "0.1"}
-        outcomes = fetch(*[slow.url] * 60, variables=variables)
+@pytest.fixture
+def slow():
+    """A site that does not answer while the test lasts."""
+    over = threading.Event()
+    with Web({"/": lambda _: over.wait() and None}) as site:
+        yield site
+        over.set()
+
+
+def test_a_host_that_keeps_timing_out_is_given_up(fetch, slow):
+    variables = {**ALLOW_LOOPBACK, "CITEWARDEN_REQUEST_SECONDS": "0.1"}
+    outcomes = fetch(*[slow.url] * 60, variables=variables)
     assert all(isinstance(outcome, Unreachable) for outcome in outcomes)
     assert len(slow.requests) <= 12
 
@@ -197,10 +205,9 @@ def cite(project, *urls):
     return project.write({"notes.md": f"## Sources\n\n{entries}"})
 
 
-def test_a_run_out_of_time_fails_as_incomplete(project):
-    with Web(latency=3) as slow:
-        project.environment |= {**slow.environment, "CITEWARDEN_LOOKUP_SECONDS": "0.2"}
-        checked = cite(project, slow.url).check(offline=False)
+def test_a_run_out_of_time_fails_as_incomplete(project, slow):
+    project.environment |= {**slow.environment, "CITEWARDEN_LOOKUP_SECONDS": "0.2"}
+    checked = cite(project, slow.url).check(offline=False)
     assert (checked.exit_code, checked.rules) == (1, [])
 
 

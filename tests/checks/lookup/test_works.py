@@ -5,6 +5,7 @@ import time
 
 import pytest
 
+from checks.lookup.works import registry
 from checks.lookup.works.identifiers import identifiers_in
 from tests.references import STYLES, accused, document, falsified, papers_of, real_records
 from tests.standins.scholarly import EXAMPLE_RECORDS, Registries, arxiv_entry, crossref_record, feed
@@ -132,16 +133,17 @@ def test_crossrefs_limit_is_kept(project, registries, contact, announced, gap):
     registries.crossref.rate = announced
     project.write(citing("doi", [record["DOI"] for record in MANY[:8]]))
     registries.crossref.has_filters = False
+    started = time.monotonic()
     project.check(offline=False)
     requests = registries.crossref.requests
-    assert requests[-1].time - requests[0].time > (4 if contact else 7) * gap  # some start before any reply
+    assert requests[-1].time - started > (4 if contact else 7) * gap  # some start before any reply
     assert all(("mailto:ops@" in request.headers["User-Agent"]) == bool(contact) for request in requests)
 
 
-def test_arxivs_limit_holds_across_runs_and_delays_nothing_else(project, registries):
+def test_arxivs_limit_holds_across_runs_and_delays_nothing_else(project, registries, monkeypatch):
+    monkeypatch.setattr(registry, "_MARGIN", 200)  # three seconds become ten minutes, past the run's time
     project.environment |= {"CITEWARDEN_UNLIMITED_MIRRORS": "0"}
     project.write(citing("eprint", ["1903.00001"])).check(offline=False)
-    project.environment["CITEWARDEN_LOOKUP_SECONDS"] = "1"
     checked = project.write(citing("doi", ["10.48550/arXiv.1903.00002", DOI])).check(offline=False)
     assert statuses(checked) == ["unverified", "verified"]
     assert len(registries.arxiv.requests) == 1

@@ -12,7 +12,10 @@ from tests.standins.web import RETENTION, Web
 
 @pytest.fixture(scope="module")
 def app():
-    with Deployment({**QUICK, **Web.environment, "CITEWARDEN_OFFLINE": "0"}, workers=3) as deployment:
+    patient = {"CITEWARDEN_REQUEST_SECONDS": "300"}  # a test holds requests open until all workers are busy
+    with Deployment(
+        {**QUICK, **Web.environment, **patient, "CITEWARDEN_OFFLINE": "0"}, workers=3
+    ) as deployment:
         yield deployment
 
 
@@ -36,7 +39,7 @@ def test_a_host_never_has_more_than_six_requests_open(app):
     def slowly(_):
         open_now.add(threading.get_ident())
         counts.append(len(open_now))
-        released.wait(15)
+        released.wait(120)
         time.sleep(0.02)
         open_now.remove(threading.get_ident())
         return RETENTION
