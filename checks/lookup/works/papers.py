@@ -3,7 +3,7 @@
 import re
 
 from checks.lookup.works.details import VENUE_SIGNS, years_in
-from checks.lookup.works.names import names_people
+from checks.lookup.works.names import is_like_names, names_a_group, names_people
 from checks.lookup.works.references import Reference, reference_of
 from checks.model.citations import Citation
 from checks.model.works import BibEntry
@@ -12,6 +12,7 @@ _PAPER_TYPES = {"article", "inproceedings", "conference"}
 _SIGNS_OF_A_PAPER = re.compile(
     rf"{VENUE_SIGNS}|(?i:\bvol\. ?\d|\bpp\. ?\d|\bpreprint)"
     r"|\d ?\(\d+\)[,:.]|\d;\d|\d, \d+[-–]\d|\d, no\. ?\d|[a-z], \d{1,3}, e?\d+\."
+    r"|\d, \d+ \([\w. ]{0,10}\d{4}\)|\bWorkshop on\b"
 )
 _BOOK = re.compile(r"\b\d+(?:st|nd|rd|th) ed(?:ition|n)?\b|\bISBN\b")
 _NOT_INDEXED = re.compile(
@@ -36,9 +37,11 @@ def is_clearly_a_paper(citation: Citation) -> bool:
 
 
 def _reads_as_a_paper(reference: Reference) -> bool:
+    authors = reference.authors
+    may_be_one_person = is_like_names(authors) and not names_a_group(authors)
     return bool(
         reference.is_formal
-        and names_people(reference.authors)
+        and (names_people(authors) or (may_be_one_person and reference.has_pages))
         and _SIGNS_OF_A_PAPER.search(reference.rest)
         and not _NOT_INDEXED.search(reference.rest)
         and (any(years_in(reference.text)) or re.search(r" (?:19|20)\d\d\b", reference.rest))

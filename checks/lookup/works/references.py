@@ -47,7 +47,7 @@ _MIDDLE_INITIAL = re.compile(r"\w+ \w\. (?:\w\. )?[\w'’-]+(?:[,.]| and [A-Z])"
 _ET_AL = re.compile(r"\bet al\b[.,:]{1,2} (?![a-z(])")
 _AFTER_A_TITLE = (
     rf"\||\.\s(?:\d|[a-z]{{1,4}}[A-Z]|npj )|[.,]\s(?i:arxiv)|,\s(?:in\s|vol\b|pp\b|\d)|\s\({_YEAR}"
-    r"|\s\d+, \d+[-–]\d"
+    r"|\.\sin\s|\s\d+, \d+[-–]\d"
 )
 # "Ann Marsh. 2020" and "Ann May. 2020" hold no month.
 _AFTER_NAMES = (

@@ -417,3 +417,15 @@ def test_a_title_that_reads_like_a_name_is_not_verified(check):
         f"Writer, A. & Müller-Editor, B. A. Alpine Glacier Retreat Network. **12**, 45–67 (2019). {LINK}"
     )
     assert checked.citations[0]["status"] != "verified"
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "Anna Writer. 2019. {}. *Example Hydrology* 12, 3 (March 2019), 45–67.",
+        "Writer, A. & Müller-Editor, B. {}. in *Proceedings of Example Hydrology* 45–67 (2019).",
+    ],
+)
+def test_other_styles_are_searched_for(check, entry):
+    assert check(entry.format(TITLE)).rules == ["missing-identifier"]
+    assert check(entry.format("Seasonal retreat of alpine glaciers")).rules == ["reference-not-found"]
