@@ -1,8 +1,9 @@
 """The structure of text that has only line breaks to show it: a text file, or the pages of a PDF."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import islice, pairwise
 
 from checks.fixes import edit_text
 from checks.model.documents import Block, BlockKind, Layout
@@ -37,8 +38,8 @@ _LINE_NUMBER = re.compile(r"\n[ \t\f]*+(?P<margin>(?P<number>[12]?\d)(?: \|{1,2}
 _LINE = re.compile(r"\S[^\n]*+")
 # Footnotes recur at the foot of a page too.
 _FOOTNOTE = re.compile(r"\d*+\s*+(?:Id\.|Ibid\.|See\b)|.*\d\s[A-Z][\w.\s]{1,14}\s\d++.*[.)]\s*+\Z")
-_DIGITS = re.compile(r"\d+")
 _MARGIN_LINES = 3
+_FOOT = 400  # characters, whose first line may be cut off
 _SHORTEST_RUN = 8
 _SHORT_LINE = 60
 
@@ -52,20 +53,32 @@ def layout_of(text: str) -> Layout:
 
 def _running_heads(text: str) -> list[Edit]:
     """Blanks each line that stands at the top or the foot of most pages, give or take its numbers."""
-    pages = text.split(PAGE_BREAK)
+    edges = [0, *(turn.end() for turn in re.finditer(PAGE_BREAK, text)), len(text)]
+    pages = list(pairwise(edges))
     if len(pages) < 3:
         return []
+    # Most documents have none, and a few neighbouring pages show that.
+    middle = max(0, len(pages) // 2 - 2)
+    sample = Counter(place for page in pages[middle : middle + 4] for place, _ in _margins(text, *page))
+    if max(sample.values(), default=0) < 2:
+        return []
     places: dict[tuple[int, str], list[Span]] = defaultdict(list)
-    start = 0
     for page in pages:
-        lines = list(_LINE.finditer(text, start, start + len(page)))
-        for index in range(-_MARGIN_LINES, _MARGIN_LINES) if len(lines) >= 2 * _MARGIN_LINES else ():
-            wording = _DIGITS.sub("", " ".join(lines[index][0].split()))
-            if 3 < len(wording) < 200 and not _FOOTNOTE.match(lines[index][0]):
-                places[index, wording].append(Span(*lines[index].span()))
-        start += len(page) + 1
+        for place, line in _margins(text, *page):
+            places[place].append(Span(*line.span()))
     heads = (spans for spans in places.values() if len(spans) >= max(3, len(pages) / 2))
-    return [Edit(span, PAGE_BREAK * (span.end - span.start)) for spans in heads for span in spans]
+    lines = (span for spans in heads if not _FOOTNOTE.match(text, *spans[0]) for span in spans)
+    return [Edit(span, PAGE_BREAK * (span.end - span.start)) for span in lines]
+
+
+def _margins(text: str, start: int, end: int) -> Iterator[tuple[tuple[int, str], re.Match[str]]]:
+    """A page's first and last lines, each with its position and how it starts."""
+    top = list(islice(_LINE.finditer(text, start, end), _MARGIN_LINES))
+    foot = list(_LINE.finditer(text, max(top[-1].end() if top else end, end - _FOOT), end))[:0:-1]
+    for position, line in enumerate(top + foot[:_MARGIN_LINES] if foot else ()):
+        wording = line[0].strip(" \t-0123456789")[:24]
+        if len(wording) > 3 and len(line[0]) < 200:
+            yield (position, wording), line
 
 
 def _without_line_numbers(prose: str) -> str:
@@ -89,13 +102,13 @@ def _blocks(text: str, prose: str) -> Iterator[Block]:
     start = len(text) - len(text.lstrip())
     introduced = False
     for gap in _GAP.finditer(text, start):
-        before = prose[max(start, gap.start() - _SHORT_LINE) : gap.start()].rstrip()
-        is_title = gap.start() - start < _SHORT_LINE and before[-1:].isalpha() and before.istitle()
-        if is_title or _ENDS_A_PARAGRAPH.search(before[-8:]):
-            yield _block(
-                text, start, gap.start(), introduced and _indent(text, gap.end()) != _indent(text, start)
-            )
-            start, introduced = gap.end(), before.endswith(":")
+        end, following = gap.span()
+        is_short = end - start < _SHORT_LINE
+        before = prose[start if is_short else end - _SHORT_LINE : end].rstrip()
+        is_title = is_short and before[-1:].isalpha() and before.istitle()
+        if is_title or _ENDS_A_PARAGRAPH.search(before, len(before) - 8):
+            yield _block(text, start, end, introduced and _indent(text, following) != _indent(text, start))
+            start, introduced = following, before.endswith(":")
     if start < len(text):
         yield _block(text, start, len(text), introduced)
 

@@ -40,7 +40,7 @@ _QUOTES_ANOTHER = re.compile(r"\(\s*+quoting\b")
 _COURT_SPEAKS = re.compile(
     r"\s*+,?\s*+(?:(?:where|in\s++which)\s++)?"
     r"(?:(?:[Tt]he|this|our)\s++(?:\w++\s++){0,3}?(?:[Cc]ourt|Circuit|panel)\s++|we\s++)?"
-    rf"(?:\w+ly\s++)?{SAYS}|\s*+:\s*+[\"“]"
+    rf"(?:\w+ly\s++)?(?:{SAYS}|stands\s++for\b|\w++ed\b[^.“\"]{{0,80}}?,\s++holding\b)|\s*+:\s*+[\"“]"
 )
 _CREDITS = re.compile(r"(?<=[\"”])\s*+(?:[—–]|--|(?P<within>in))\Z")  # "…" — X, and: the Court said "…" in X
 _TURNS_AWAY = re.compile(r"\b(?:so|but|yet|whereas|while|unlike|nothing)\b")
@@ -225,20 +225,22 @@ class _Attribution:
         claim = Claim(plain(text[start : citation.span.start] + name + text[reach:end]), Span(start, end))
         spoke = _COURT_SPOKE_IN.search(text, start, citation.span.start)
         speaks = (spoke and _LEADS_TO_A_QUOTATION.match(text, reach)) or _COURT_SPEAKS.match(text, reach)
-        if not speaks or citation.form is Form.ID:
+        if citation.form is Form.ID:
             return claim
-        if next_start <= block_end and not text[end:next_start].strip(" \n(["):
+        after = text[end:next_start][:80].lstrip().lstrip("([")
+        if (next_start <= block_end and not after) or RECORD.match(after):
             return claim  # the next citation speaks for this sentence
-        if end == block_end and text[end - 1] == ":":
+        if speaks and end == block_end and text[end - 1] == ":":
             block = self._block_quotation(index + 1, +1, citation)
             uncredited = block and next_start > block.span.end + 80
             return claim._replace(quotations=block.quotations) if block and uncredited else claim
         quotations, doubts = [], 0
+        lead = "" if spoke else "The Court held " if speaks else text[start : citation.span.start]
         for quote in quotes:
             own_words = text[reach : quote.start]
             if quote.end > end or _TURNS_AWAY.search(own_words):
                 break
-            doubts = max(doubts, doubts_about(own_words if spoke else f"The Court held {own_words}", name))
+            doubts = max(doubts, doubts_about(f"{lead}{own_words}", name) + (not speaks))
             quotations.append(weighed(self._prose, quote, doubts))
             reach = quote.end
         return claim._replace(quotations=tuple(filter(None, quotations)))

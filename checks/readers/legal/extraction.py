@@ -8,6 +8,7 @@ from checks.model.citations import Kind
 from checks.model.documents import Document
 from checks.model.legal import LegalCitation
 from checks.readers.legal import cases, court_rules, references, secondary, short_forms, statutes, unreported
+from checks.readers.legal.casing import with_capitals
 from checks.readers.legal.scanner import Mention, Scanner, collector_paused
 from checks.readers.legal.vocabulary import code_named
 
@@ -33,7 +34,6 @@ def _at_a_section(scanner: Scanner, match: re.Match[str]) -> LegalCitation | Non
 
 # Every pattern starts with a fixed character or a digit, and looks a bounded distance ahead.
 _ANCHORS: tuple[tuple[re.Pattern[str], Reader], ...] = (
-    (references.VOLUME_LED, _after_a_volume),
     *((pattern, cases.hyphenated_case_at) for pattern in references.HYPHENATED),
     (references.TAX_COURT, cases.hyphenated_case_at),
     (unreported.DATED, unreported.case_before),
@@ -57,9 +57,14 @@ _ANCHORS: tuple[tuple[re.Pattern[str], Reader], ...] = (
 def extract(document: Document, expected: bool = False) -> list[LegalCitation]:
     """A document's legal citations, in order. Unless they are `expected`, one must be unmistakable."""
     scanner = Scanner(document)
+    volumes = list(references.VOLUME_LED.finditer(scanner.text))
+    scanner.text = with_capitals(scanner.typed, (match for match in volumes if match["lower"]))
+    if scanner.text != scanner.typed:
+        volumes = list(references.VOLUME_LED.finditer(scanner.text))
     anchors = [
         (match.start(), match, read) for pattern, read in _ANCHORS for match in pattern.finditer(scanner.text)
     ]
+    anchors += ((match.start(), match, _after_a_volume) for match in volumes if match["reporter"])
     anchors.sort(key=itemgetter(0))
     found = []
     for start, match, read in anchors:

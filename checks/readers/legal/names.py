@@ -39,6 +39,7 @@ _ANOTHER_CASE = re.compile(
 _INTRODUCES_A_NAME = re.compile(
     r"(?:[.;(\[”\")]|\b(?:[Ss]ee|also|generally|[Ii]n|[Aa]ccord|citing|quoting|[Cc]ompare|with|[Uu]nder|g\.,))\s*\Z"
 )
+_CUT_SHORT = re.compile(r"(?<=\w[,”\"]\s)|(?<=[a-z]\s(?:in|to)\s)")
 # After a signal or a quotation, capitals can only be the name's: "See Citizens to Preserve Overton Park".
 _REST_OF_THE_NAME = re.compile(
     r"(?:\b(?:[Ss]ee|also|[Cc]f\.|[Aa]ccord|citing|quoting|g\.,)|\);|\.[”\"](?!\s++\w+ly,))\s++"
@@ -83,7 +84,7 @@ def name_before(prose: Prose, floor: int, end: int, *, short: bool = False) -> N
     if versus and _is_one_party(second_party := text[versus.end() : end], short):
         first_end = floor + len(versus[0].rstrip(".VSversu").rstrip().rstrip(","))
         start = _party_start(text, floor, first_end)
-        if start and text[max(floor, start - 4) : start].rstrip().endswith((",", "in", "to", "”", '"')):
+        if start and _CUT_SHORT.match(text, start):
             start = _rest_of_the_name(text, floor, start)
         written = second_party.lstrip()
         second_start = end - len(written)
@@ -124,6 +125,8 @@ def name_in_sentence_before(prose: Prose, floor: int, end: int) -> Name | None:
 
 
 def _rest_of_the_name(text: str, floor: int, start: int) -> int:
+    if not any(word[0].isupper() for word in text[max(floor, start - 30) : start].split()[-2:]):
+        return start
     found = _REST_OF_THE_NAME.search(text, max(floor, start - 100), start)
     is_a_name = found and _classify(found["rest"].split()[0])[0] is not _OUTSIDE
     return found.start("rest") if found and is_a_name else start

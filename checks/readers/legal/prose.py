@@ -11,7 +11,6 @@ from typing import cast
 from checks.model.documents import Block, BlockKind, Document
 from checks.model.legal import WordDocument
 from checks.model.spans import Field, Span, Syntax
-from checks.readers.legal.casing import with_capitals
 
 # Counts as a space to every pattern, and is left out of every value.
 GAP = "\x1f"
@@ -32,6 +31,7 @@ _MARKUP = re.compile(
     r"|(?<=&)(?P<entity>\w{2,6}|#\w{2,6});"
     r"|(?<=\\)(?=[^\w\s]|[_\n]))"  # an escape
 )
+_STARS = re.compile(r"\*(?<![^\s“\"\\]\*)(?:\s?\\?\*){2,3}(?=[\s.,”\"])")  # the ellipsis of Ohio and New York
 _NOTE_CALL = re.compile(r"\[\^[^\]\s]{1,40}+\]")
 _CALL_AFTER_A_QUOTATION = re.compile(r"[”\"] ?(\d{1,3})(?=\s)")
 _PAGE = 4000  # characters
@@ -55,8 +55,8 @@ def plain(written: str) -> str:
 class Prose:
     def __init__(self, document: Document) -> None:
         self.document = document
-        self.typed = _MARKUP.sub(_blank, document.layout.prose)
-        self.text = with_capitals(self.typed)
+        self.typed = _MARKUP.sub(_blank, _STARS.sub(_dots, document.layout.prose))
+        self.text = self.typed  # and with capitals, where a citation was typed without them
         self.blocks = document.layout.blocks
         self._starts = [block.span.start for block in self.blocks]
         self._floors = self._starts if document.editable else list(self._unbroken_starts())
@@ -115,6 +115,10 @@ class Prose:
             goes_on = "v." in tail + head or "".join(tail).endswith(",")
             if not (goes_on and earlier.kind is block.kind is BlockKind.PARAGRAPH):
                 yield block.span.start
+
+
+def _dots(stars: re.Match[str]) -> str:
+    return stars[0].replace("*", ".")
 
 
 def _blank(markup: re.Match[str]) -> str:

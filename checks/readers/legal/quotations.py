@@ -11,6 +11,7 @@ from checks.readers.printed_text import PAGE_BREAK
 
 _MARK = re.compile(r"[\"“”]")
 _LINE_END_HYPHEN = re.compile(r"(?<=[a-z])(?:-[ \t]*+\n|\xad)\s*+(?=[a-z])")
+_OMITTED_CITATION = re.compile(r"\[(?:[Cc]itations?|[Ff]n\.|[Ff]ootnotes?|¶)(?: omitted)?\.?\]")  # California
 _ONLY_PUNCTUATION = re.compile(r"[\s.,;:)\]\d]*+")
 # Without the first word, which may be half of one.
 _AFTER_A_BREAK = re.compile(
@@ -51,6 +52,7 @@ def weighed(prose: Prose, span: Span, doubts: int, fewest_words: int = 4) -> Fie
         rest = _AFTER_A_BREAK.search(prose.text, *span)
         span, doubts, fewest_words = Span(rest.start(1) if rest else span.end, span.end), doubts + 1, 4
     value = " ".join(_LINE_END_HYPHEN.sub("\xad", span.of(prose.text).replace(GAP, "")).split())
+    value = _OMITTED_CITATION.sub("…", value)
     if doubts > 1 or _word_count(value) < fewest_words:
         return None
     quotation = prose.field(*span, value)

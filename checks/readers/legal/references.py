@@ -5,6 +5,7 @@ import re
 from checks.model.citations import Kind
 from checks.model.legal import Medium, Reference
 from checks.model.spans import Field
+from checks.readers.legal import LOWER_CASE_REPORTER
 from checks.readers.legal.prose import Prose, plain
 from checks.readers.legal.vocabulary import Publication, publications_named
 from checks.text.courts import court_named
@@ -26,8 +27,10 @@ _AFTER_THE_VOLUME = (
     rf"(?:\s++|(?=F\.\s?[2-4S]|U\.\s?S\.|S\.\s?Ct))(?P<reporter>{_ABBREVIATION})(?=(?P<aside>{_ASIDE})\s*+,?\s*+"
     rf"(?:(?:¶\s)?(?P<page>{_PAGE})|(?P<at>at|AT)\s++[\d*¶p_]|(?P<section>{SECTION_WORD}|\d)|(?P<no_page>\()))"
 )
+# A search for digits is slow, so this one finds both. A match in lower case has no `reporter`.
 VOLUME_LED = re.compile(
-    rf"(?P<volume>[0-9](?<![\w$§][0-9])(?<![0-9][.:/–-][0-9])[0-9]{{0,3}}+)(?:,(?=\s++(?:U\.|United)))?{_AFTER_THE_VOLUME}"
+    r"(?P<volume>[0-9](?<![\w$§][0-9])(?<![0-9][.:/–-][0-9])[0-9]{0,3}+)(?:,(?=\s++(?:U\.|United)))?"
+    rf"(?:{_AFTER_THE_VOLUME}|\s++(?=[a-z])(?P<lower>{LOWER_CASE_REPORTER}))"
 )
 _AFTER_A_HYPHEN = (
     r"(?<=(?P<volume>[12]\d{3}).)(?P<reporter>Ohio|NM[A-Z]{2,4}|NC[A-Z]{2,3})[-–]\s?(?P<page>\d{1,6}+)"

@@ -67,4 +67,4 @@ def _reference_follows(text: str, end: int) -> bool:
     """As in California's order, where the court and the year come first."""
     gap = _BEFORE_A_VOLUME.match(text, end)
     reference = gap and VOLUME_LED.match(text, gap.end())
-    return reference is not None and publication_at(reference) is not None
+    return bool(reference and reference["reporter"] and publication_at(reference))

@@ -127,7 +127,7 @@ def code_named(written: str) -> Publication | None:
 def publications_named(written: str) -> tuple[Publication, ...]:
     """What an abbreviation that follows a volume number can stand for."""
     if found := _reporters().find(written):
-        return tuple(found)
+        return tuple(dict.fromkeys(found))
     if code := code_named(written):
         return (code,)
     if found := _journals().find(written):

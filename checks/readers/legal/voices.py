@@ -10,7 +10,7 @@ SAYS = (
     r"|says|found|requires|instruct(?:s|ed)|announced|established|determined|stressed|reiterated|written)\b"
 )
 RECORD = re.compile(
-    r"\b(?:(?:Exs?|Exh|Decl|Aff|Dep|Compl|Tr|Mot|Mem|Br|Opp|Dkt|Doc|J\.\s?A)\.|(?:Exhibit|ECF|Opp['’]n)\b"
+    r"\b(?:(?:Exs?|Exh|Decl|Aff|Dep|Compl|Tr|Mot|Mem|Br|Opp|Dkt|Doc|J\.\s?A)\.|(?:Exhibit|ECF|Ante|Opp['’]n)\b"
     r"|(?:JA|ER|SER|ROA|AR|RT|CT|App\.|R\.)[\s.-]?\d)"
 )
 _COURT = (
@@ -34,7 +34,7 @@ _PARTY_SPEAKS = re.compile(
     re.IGNORECASE,
 )
 _ANOTHER_TEXT = re.compile(
-    r"§|\b(?:(?:contract|agreement|lease|deed|release|warrant|notice|letter|e-?mail|label|indictment|order|brief"
+    r"§|\b(?<!-)(?:(?:contract|agreement|lease|deed|release|warrant|notice|letter|e-?mail|label|indictment|order|brief"
     r"|statute|section|regulation|ordinance|guideline|provision|proviso|clause|amendment|treaty|constitution"
     r"|term|phrase|word|statement|assertion|contention|promise)s?|polic(?:y|ies)|statutory|language|testimony"
     r"|the\s++(?:law|will|plan)|here|(?-i:Act|Code|Congress|Restatement|Rules?|Title))\b"
@@ -42,7 +42,7 @@ _ANOTHER_TEXT = re.compile(
     re.IGNORECASE,
 )
 _ANOTHER_SPEAKER = re.compile(
-    r"\b(?:(?:argu|contend|conced|insist|acknowledg|testif|boast)(?:e|y|e?s|i?ed|ing)?"
+    r"\b(?:(?:argu|contend|conced|insist|acknowledg|testif|boast|complain(?!t)|opin(?!i)|describ|characteriz)(?:e|y|e?s|i?ed|ing)?"
     r"|(?:say|assert|maintain|suggest|respond|admit|seek)s|(?:claim|point\w*\sout)s?,?\sthat"
     r"|(?:they|(?-i:[A-Z])\w+s)\s(?:say|assert|maintain|suggest|respond|seek)"
     r"|provid(?:es|ing)|reads|recites|(?-i:states)|defin\w++|according\sto|call(?:s|ing)|plead\sthat|(?:en)?titled\s“"
@@ -54,6 +54,11 @@ _NARRATES = re.compile(
     r"\b(?:[A-Z]\w++|[Tt]he\s++(?:\w++\s++)??\w++|[Hh](?:is|er)\s++\w++|he|she|they|it)(?<!\sis)(?<!\sbe)(?<!\sare)"
     r"\s++(?:\w+ly\s++)?(?:[a-z]{2,}[a-df-z]ed|was|were|had|said|wrote|told|made|gave|found|saw|heard|thought)\b"
     r"(?!\s++(?:in|by|for|under|from|with)\b)"
+)
+# Nor is it about one particular thing: "The permit allows", "Paragraph 12 disclaims", "Her message, “…”".
+_PARTICULAR = re.compile(
+    r"^(?:The|Her|His|Its|Their)\s(?!Court|rule|standard|test|doctrine|law|inquiry|question|burden)(?:\w++\s){1,2}?"
+    r"(?:(?!is\b|has\b|this\b|as\b)[a-z]+s\s|\w++,\s“)|\b(?:Paragraph|Article|Claim|Count|Part)\s[\dIVX]++\b"
 )
 _TURN = re.compile(r"(?:;|,\s++(?:but|yet)|\bBut)\s")
 
@@ -75,6 +80,6 @@ def voice_in(words: str, case_name: str = "") -> Voice:
         return Voice.ANOTHER
     if speaker or any(name in case_name for name in _NAME_SPEAKS.findall(words)):
         return Voice.COURT
-    if any(sign.search(words) for sign in (_ANOTHER_TEXT, _ANOTHER_SPEAKER, _NARRATES)):
+    if any(sign.search(words) for sign in (_ANOTHER_TEXT, _ANOTHER_SPEAKER, _NARRATES, _PARTICULAR)):
         return Voice.ANOTHER
     return Voice.ANOTHER if "“" in "".join(earlier) else Voice.NOBODY

@@ -56,7 +56,6 @@ def test_ordinary_words_in_lower_case_stay_silent(text):
         ("TEX. R. APP. P. 44.1(a)", "TEX. R. APP. P. 44.1"),
         ("Ill. S. Ct. R. 341(h)(7)", "Ill. S. Ct. R. 341"),
         ("Bankruptcy Code § 362(a)", "Bankruptcy Code 362"),
-        ("fed. r. civ. p. 12(b)(6)", "Fed. R. Civ. P. 12"),
     ],
 )
 def test_provisions_in_local_styles(text, expected):
@@ -79,6 +78,11 @@ def test_provisions_in_local_styles(text, expected):
 def test_a_name_is_neither_cut_short_nor_joined_to_another(lead, name):
     [found] = citations(f"{lead}{name}, 550 U.S. 544 (2007).", "brief.txt")
     assert found.name.value == name
+
+
+def test_a_rule_in_lower_case():
+    _, rule = citations(f"so. {IQBAL.lower()}. see fed. r. civ. p. 12(b)(6).")
+    assert rule.source_key == "Fed. R. Civ. P. 12"
 
 
 def test_two_federal_reporters_are_two_decisions():

@@ -45,6 +45,14 @@ def test_invented_and_altered_quotations_are_errors(check):
     assert checked.rules == ["quote-not-found", "quote-altered"]
 
 
+@pytest.mark.parametrize("gap", ["* * *", "***", r"\* \* \*", ". . .", "[citation]"])
+def test_each_states_mark_of_an_omission(check, gap):
+    words = f"Threadbare recitals of the elements of a cause of action {gap} do not suffice"
+    checked = check(f'"{words}." {iqbal(678)}')
+    assert (checked.findings, checked.citations[0]["status"]) == ([], "verified")
+    assert check(f'"{words} here." {iqbal(678)}').rules == ["quote-altered"]
+
+
 def test_words_that_may_be_a_contracts_never_block_and_never_verify(check):
     checked = check(
         f'The lease demands "notice in writing within thirty days." {iqbal(678)}',
