@@ -35,14 +35,16 @@ _NOT_NOUNS = STOP_WORDS | word_set(
     "when after before while per he she who than if so since until during over under about through between "
     "ago each can may would could should must do does did not we you i his her because"
 )
-# A figure in one of these is never compared with a figure in another.
+_TIMES = "ms=0.001 millisecond=0.001 s=1 sec=1 second=1 min=60 minute=60 h=3600 hr=3600 hour=3600 day=86400 "
+_TIMES += "week=604800 month=2592000 year=31536000"
+_SIZES = "byte=1 kb=1e3 kib=1e3 kilobyte=1e3 mb=1e6 mib=1e6 megabyte=1e6 gb=1e9 gib=1e9 gigabyte=1e9 tb=1e12"
+_CONVERSIONS = [dict(unit.split("=") for unit in units.split()) for units in (_TIMES, _SIZES)]
+# A figure in one of these never contradicts a figure in another.
 _MEASURES = word_set(
-    "millisecond second minute hour day week month year decade century byte kilobyte megabyte gigabyte "
-    "terabyte meter kilometer centimeter millimeter mile yard feet foot inch inche acre hectare square gram "
-    "kilogram pound ounce tonne liter gallon degree dollar euro cent % ns ms s sec min h hr d bit "
-    "kb mb gb tb kib mib gib tib kbp mbp gbp hz khz mhz ghz "
-    "mm cm m km ft mi mph mg g kg lb oz ml l w kw mw gw kwh °c °f"
-)
+    "% ns decade century bit tib terabyte kbp mbp gbp hz khz mhz ghz mm cm m km millimeter centimeter meter "
+    "kilometer mi mile mph yard ft feet foot inch inche acre hectare square mg g kg gram kilogram lb pound "
+    "oz ounce tonne ml l liter gallon w kw mw gw kwh degree °c °f dollar euro cent"
+).union(*_CONVERSIONS)
 _ASKING = word_set("what how many much long does do answer he she his her him also")
 _BOUND = re.compile(r"(?:\b(?:over|under|\w+ than|at least|at most|within|up to)\s|[<>≤≥]\s?)\Z", re.I)
 _ONE_OF_SEVERAL = re.compile(r"\b(?:or|between|not|\d\S{0,9} (?:\w+ )?(?:to|and))\s\Z", re.I)
@@ -72,6 +74,13 @@ class Figure(NamedTuple):
     bound: str = ""  # "within", "at least" and the like
     stands_alone: bool = True  # not one of a list
     is_rough: bool = False
+
+    def converted_to(self, measure: str) -> Decimal | None:
+        """None unless this is a time or a size, and the measure is another of its kind."""
+        for sizes in _CONVERSIONS:
+            if measure != self.measure and measure in sizes and self.measure in sizes:
+                return Decimal(self.value) * Decimal(sizes[self.measure]) / Decimal(sizes[measure])
+        return None
 
 
 def figures(sentence: str) -> Iterator[Figure]:

@@ -41,6 +41,8 @@ _SIGNS = {
     "password": "input[type=password]",
     "forwarding": "meta[http-equiv=refresh i][content*=url i]",
     "paper": "meta[name=citation_title],meta[name=citation_doi]",
+    "thread": "meta[name=generator][content^=Discourse],shreddit-app,a.morelink,form.ajax-pagination-form,"
+    "[data-testid*=timeline-load-more]",
     "paywall": "[class*=paywall i],[id*=paywall i],meta[property='article:content_tier'][content=locked]",
 }
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")

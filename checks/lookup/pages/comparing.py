@@ -7,7 +7,7 @@ from datetime import date
 from functools import cached_property
 
 from checks.lookup.examine import examine
-from checks.lookup.pages.obstacles import why_partial
+from checks.lookup.pages.obstacles import may_hide_comments, why_partial
 from checks.lookup.pages.wayback import nearest_capture
 from checks.lookup.session import Session
 from checks.model.citations import Citation
@@ -44,8 +44,13 @@ class Reading:
         matches, support = examine(citation, self._source, all_passages=self._all_passages)
         matches = tuple(map(self._or_as_written, matches))
         status, summary = Status.VERIFIED, f"Read {name}."
-        if any(match.verdict in REFUTING for match in matches) and (cause := why_partial(self._content)):
-            matches = tuple(match for match in matches if match.verdict not in REFUTING)
+        doubted = [match for match in matches if match.verdict in REFUTING]
+        cause = why_partial(self._content) if doubted else None
+        if not cause and may_hide_comments(address.value, self._content):
+            doubted = [match for match in doubted if match.verdict is QuoteVerdict.NOT_FOUND]
+            cause = "the page may show only part of the thread"
+        if doubted and cause:
+            matches = tuple(match for match in matches if match not in doubted)
             status, summary = Status.UNVERIFIED, f"Could not check the quotation: {cause}."
         other_title = self._content.title if self._has_other_title(citation) else None
         if other_title and all(match.verdict in REFUTING for match in matches):

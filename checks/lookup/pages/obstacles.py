@@ -32,6 +32,7 @@ _WALLS = {
     r"|^(?:page )?not found(?:$| [-|–·])",
 }
 _PAYWALL = r"subscribe (?:now )?to (?:continue|keep|read|unlock)|already a subscriber|members?-only story"
+_COMMENT_LINK = r"#(?:\w{0,10}comment|discussion_r|pullrequestreview|note_)[-_]?\d"
 _WALL_LENGTH = 3000  # characters: a longer page has content of its own, whatever its banners say
 _BANNER_LENGTH = 600
 _SHELL_LENGTH = 120
@@ -113,3 +114,8 @@ def why_partial(content: Content) -> str | None:
     elif not content.markup and re.search(_PAYWALL, content.text, re.I):
         signs.add("paywall")
     return next((cause for sign, cause in _PARTIAL.items() if sign in signs), None)
+
+
+def may_hide_comments(url: str, content: Content) -> bool:
+    """Forums serve only part of a long thread, and fetch the rest as the reader scrolls."""
+    return "thread" in content.signs or re.search(_COMMENT_LINK, url) is not None

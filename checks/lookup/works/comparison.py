@@ -128,8 +128,8 @@ def _is_unrelated(reference: Reference, work: Work, authors: Agreement) -> bool:
     if reference.has_pages and not reference.title and work.titles:
         # No title could be told from the names, but words that the record cannot explain may be one.
         own = fold(" ".join([*work.titles, *work.venues, *work.bodies, *map(" ".join, work.authors)]))
-        cited = {word[:4] for word in content_words(reference.text) if word.isalpha() and len(word) > 4}
-        return sum(start not in own for start in cited) >= _SHORT_TITLE - 1
+        starts = {word[:4] for word in content_words(reference.text) if word.isalpha() and len(word) > 4}
+        return sum(start not in own for start in starts) >= _SHORT_TITLE - 1
     said = reference.title if authors is Agreement.SAME else reference.text.partition("|")[0]
     cited = [word for word in content_words(said) if not word.isdecimal()]
     if not work.titles or len(cited) < _SHORT_TITLE or is_label(said) or is_remark(said):

@@ -11,31 +11,15 @@ from checks.model.quiz import QuizCitation, Slot
 from checks.model.spans import Span
 from checks.rules.registry import Context, rule
 from checks.text.figures import Figure, Sort, figures, topic_words
-from checks.text.wording import quoted
+from checks.text.wording import quoted, squeeze
 
 _MOST_NUMBERS = 20
 _SUBJECT_WORDS = 6
+_REACH = 200  # characters, which hold those words
 _SAME_SUBJECT = 0.6  # the share of a number's nearest words that makes a sentence its counterpart
 _LIKE_SUBJECT = 0.3
 _NEAR_YEARS = 10  # a year further off dates another event
-_DAY = 86_400_000
-_CONVERSIONS = (
-    {
-        "ms": 1,
-        "millisecond": 1,
-        "s": 1000,
-        "second": 1000,
-        "min": 60_000,
-        "minute": 60_000,
-        "hour": _DAY // 24,
-    }
-    | {"day": _DAY, "week": 7 * _DAY, "month": 30 * _DAY, "year": 365 * _DAY},
-    {
-        name: 1000**power
-        for power, names in enumerate(("byte", "kb kib kilobyte", "mb mib megabyte", "gb gib gigabyte"))
-        for name in names.split()
-    },
-)
+_FLOORS, _CEILINGS = ("over", "more than", "at least"), ("up to", "at most")
 
 Topics = dict[str, set[str]]  # each passage with its topic words
 
@@ -99,7 +83,7 @@ def contradictions(claim: Claim, passages: Sequence[str]) -> Iterator[tuple[Figu
     unclaimed = [
         found for found in given if not any(_same_sort(one, found) and _agrees(one, found) for one in stated)
     ]
-    topics = {passage: set(topic_words(passage)) for passage in passages}
+    topics = {passage: set(topic_words(passage)) for passage in map(squeeze, passages)}
     for ours in in_digits:
         rivals = [found for found in unclaimed if _excludes(ours, found)]
         agreeing = [found for found in given if _agrees(ours, found)]
@@ -168,11 +152,16 @@ def _excludes(ours: Figure, theirs: Figure) -> bool:
     """Whether both cannot be right, if they count the same thing. "Over 100" is true of what is over 120."""
     if not (_same_sort(ours, theirs) and ours.stands_alone and theirs.stands_alone):
         return False
-    if ours.sort is Sort.AMOUNT and (ours.partner or theirs.partner):
+    if ours.sort is not Sort.AMOUNT:
+        return ours.bound == theirs.bound
+    if ours.partner or theirs.partner:
         return ours.partner == theirs.partner
-    if ours.bound in ("over", "more than", "at least") and theirs.bound in ("", "over", "more than"):
-        return Decimal(ours.value) > Decimal(theirs.value) if ours.sort is Sort.AMOUNT else False
-    return ours.bound == theirs.bound or {ours.bound, theirs.bound} <= {"", "up to", "at most"}
+    is_greater = Decimal(ours.value) > Decimal(theirs.value)
+    if ours.bound in _FLOORS and theirs.bound in ("", *_FLOORS):
+        return is_greater
+    if not ours.bound and theirs.bound in _CEILINGS:
+        return is_greater
+    return ours.bound == theirs.bound or (ours.bound in _CEILINGS and theirs.bound in ("", *_CEILINGS))
 
 
 def _agrees(ours: Figure, theirs: Figure) -> bool:
@@ -182,10 +171,8 @@ def _agrees(ours: Figure, theirs: Figure) -> bool:
         return longer.startswith(shorter)
     if Sort.DAY in (ours.sort, theirs.sort) and not _same_sort(ours, theirs):
         return False
-    for sizes in _CONVERSIONS:
-        if ours.measure != theirs.measure and ours.measure in sizes and theirs.measure in sizes:
-            converted = theirs.value * sizes[theirs.measure] / sizes[ours.measure]
-            return abs(converted - ours.value) <= ours.value / 10
+    if (converted := theirs.converted_to(ours.measure)) is not None:
+        return abs(converted - ours.value) <= ours.value / 10
     slack = Decimal(0)
     if ours.sort is Sort.AMOUNT and (ours.is_rough or theirs.is_rough):
         slack = ours.value / 4
@@ -202,7 +189,8 @@ def _likeness(ours: Figure, theirs: Figure) -> tuple[int, int]:
 def _subject(figure: Figure) -> set[str]:
     """The words nearest a number, which say what it counts."""
     sentence, offset = figure.sentence, figure.offset
-    before, after = topic_words(sentence[:offset]), topic_words(sentence[offset:])
+    before = topic_words(sentence[max(0, offset - _REACH) : offset])
+    after = topic_words(sentence[offset : offset + _REACH])
     following = after[: max(_SUBJECT_WORDS // 2, _SUBJECT_WORDS - len(before))]
     return {*before[len(following) - _SUBJECT_WORDS :], *following}
 

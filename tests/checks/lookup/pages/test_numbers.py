@@ -1,6 +1,11 @@
+import random
+
 import pytest
 
 from benchmarks.paraphrases import tally
+from checks.model.citations import Claim
+from checks.model.spans import Span
+from checks.rules.sources.numbers import contradictions
 
 
 def warnings(project, pairs):
@@ -60,6 +65,7 @@ def test_figures_that_can_both_be_true(project):
         ("Members must give 1 month notice.", "Members must give 30 days notice"),
         ("The parser requires Python 3.9.2.", "The parser requires Python 3.9"),
         ("The library holds 4,100 rare maps.", "The library holds over 3,000 rare maps"),
+        ("A runner takes up to 100 jobs.", "Our runner takes 30 jobs"),
         ("The mill museum opened in 1994.", "The mill opened in 1871"),
         ("The survey reached 40 schools.", "The survey reached 900 pupils"),
     ]
@@ -78,3 +84,16 @@ def test_real_paraphrases(corpora):
     counts = tally(corpora, slice(0, None, 2))
     assert counts["accused"] == 0
     assert counts["numbers found"] >= counts["numbers"] / 2
+
+
+def test_a_sentence_never_contradicts_itself():
+    chance = random.Random(3)
+    pieces = (
+        "logs kept days May Sept. 3 31st 2016 – - , . 1,200 0 0.5 v2 1.2.3 $ % k million six over about or"
+    )
+    for _ in range(500):
+        one, other = (
+            "".join(piece + chance.choice([" ", " ", ""]) for piece in chance.choices(pieces.split(), k=12))
+            for _ in range(2)
+        )
+        assert not list(contradictions(Claim(one, Span(0, 0)), [other, one])), (one, other)

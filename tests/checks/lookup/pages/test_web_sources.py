@@ -245,3 +245,13 @@ def test_a_publishers_page_is_held_to_the_papers_title(project, site, title, rul
     checked = check(project, f"Indexes help [1].\n\n## Sources\n\n1. {entry}\n")
     assert checked.rules == rules
     assert checked.citations[0]["status"] == ("unverified" if rules else "verified")
+
+
+@pytest.mark.parametrize(
+    ("markup", "fragment"), [("", "#issuecomment-12"), ('<form class="ajax-pagination-form"></form>', "")]
+)
+def test_a_thread_may_hide_the_quoted_comment(project, site, markup, fragment):
+    site.pages["/thread"] = RETENTION.replace("</body>", f"{markup}</body>")
+    url = f"{site.url}/thread{fragment}"
+    assert check(project, quiz("We never got round to that feature", url=url)).rules == ["unverified-source"]
+    assert check(project, quiz(FALSE, url=url)).rules == ["quote-altered"]
