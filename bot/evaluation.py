@@ -4,18 +4,19 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, wait
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from operator import add
 
 from bot import outcomes
 from bot.acceptances import blocking, without_accepted
 from bot.agenda import Claim
 from bot.conversation import Conversation
-from bot.events import Event, Subject, group_external_id
+from bot.events import Event, Subject
 from bot.github.changes import Comparison, Superseded, compare, ensure_current
 from bot.github.check_runs import Outcome, Run
 from bot.github.errors import Forbidden, GitHubError, NotFound, Unavailable
-from bot.github.repository import Pull, Repository
+from bot.github.repository import Repository
 from bot.github.reviews import Review
 from bot.logs import log, log_with
 from bot.memory import Memory
@@ -23,9 +24,11 @@ from bot.metrics import Metrics
 from bot.publishing import Publisher
 from bot.settings import Settings
 from bot.store import RedisStore
+from bot.targets import Target, find_target, guess_target
 from checks.config import Config
 from checks.engine import check_changes
 from checks.model.report import Report
+from checks.model.review import Usage
 from checks.readers.settings import load_base_settings
 from checks.services import Services
 from checks.text.wording import counted
@@ -41,19 +44,6 @@ class NotYet(Exception):
     def __init__(self, cause: str, pauses: float) -> None:
         super().__init__(cause)
         self.pauses = pauses  # in units of the first retry's delay
-
-
-class Target(NamedTuple):
-    head: str
-    base: str
-    external_id: str
-    pull: Pull | None  # None for a merge group
-    number: int  # the pull request whose author and acceptances count; 0 if unknown
-    is_open: bool
-
-    @property
-    def identity(self) -> str:
-        return f"{self.head} {self.pull.base_branch if self.pull else self.base}"
 
 
 class Evaluation:
@@ -77,7 +67,7 @@ class Evaluation:
 
     def look(self) -> Target:
         """Asks GitHub what there is to check. Until then, `fail` has only the events to go by."""
-        self._target = self._target or self._find_target()
+        self._target = self._target or find_target(self._repository, self._claim, self._memory.head)
         log_with(commit=self._target.head)
         return self._target
 
@@ -102,7 +92,7 @@ class Evaluation:
     def fail(self, cause: str, *, will_retry: bool = False) -> None:
         """Completes the check as a failure of our own, unless its verdict is already out."""
         memory, events = self._memory, self._claim.events
-        target = self._target or self._guess_target()
+        target = self._target or guess_target(self._claim, memory.head)
         if self._target:
             is_judged = memory.judged == target.identity
         else:
@@ -198,46 +188,26 @@ class Evaluation:
             public_pull_request=not event.private,
             budget_scope=f"{subject.repository_id}#{target.number or target.head}",
             progress=self._progress,
+            shows_passages=False,
         )
 
         def author_may_ignore() -> bool:
-            pull = self._origin(target)
+            pull = target.origin(self._repository)
             return pull is not None and self._repository.is_writer(pull.author)
 
         base, head, changes = comparison.base, comparison.head, comparison.changes
         find_citing = partial(comparison.citing.find, config)
         report = check_changes(base, head, changes, config, services, author_may_ignore, find_citing)
         self._metrics.count_work(report)
-        return report
-
-    def _find_target(self) -> Target:
-        if self._claim.subject.kind == "group":
-            return self._guess_target()
-        hint = self._claim.events[-1]
-        if hint.reason == "pushed" and hint.head != self._memory.head:
-            self._repository.comparison(hint.base, hint.head)  # nearly always the one that we shall need
-        pull = self._repository.pull(int(self._claim.subject.name))
-        return Target(pull.head, pull.base, str(pull.number), pull, pull.number, pull.is_open)
-
-    def _guess_target(self) -> Target:
-        """From the events alone. For a merge group there is nothing else to ask."""
-        subject, events = self._claim.subject, self._claim.events
-        is_open = events[-1].reason != "closed"
-        if subject.kind == "group":
-            event = events[-1]
-            return Target(event.head, event.base, group_external_id(event), None, event.number, is_open)
-        head = next((event.head for event in reversed(events) if event.head), self._memory.head)
-        return Target(head, "", subject.name, None, int(subject.name), is_open)
-
-    def _origin(self, target: Target) -> Pull | None:
-        if target.pull or not target.number:
-            return target.pull
-        with suppress(NotFound):
-            return self._repository.pull(target.number)
-        return None
+        if not report.review_usage:
+            return report
+        # An earlier attempt may have paid for the answers that this one found in the cache.
+        self._memory.usage = usage = Usage(*map(add, self._memory.usage, report.review_usage))
+        self._save()
+        return replace(report, review_usage=usage)
 
     def _conversation(self, target: Target) -> Conversation | None:
-        if not (pull := self._origin(target)):
+        if not (pull := target.origin(self._repository)):
             return None
         own = self._claim.subject._replace(kind="pull", name=str(pull.number))
         memory = self._memory if target.pull else Memory.of(self._redis, own)
@@ -279,10 +249,7 @@ class Evaluation:
 
     def _start_attempt(self, target: Target) -> None:
         memory = self._memory
-        attempt = " ".join([target.head, *(str(event.received) for event in self._claim.events)])
-        if attempt != memory.attempt:
-            memory.attempt, memory.judged = attempt, ""
-            memory.run, memory.passes, memory.refreshed = 0, 0, False
+        memory.start_attempt(" ".join([target.head, *(str(event.received) for event in self._claim.events)]))
         memory.head, memory.passed = target.head, False
         self._save()
 

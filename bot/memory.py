@@ -1,6 +1,7 @@
 """What we remember of a pull request between jobs. Losing it costs a repeated check, never a wrong one."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -24,6 +25,7 @@ class Memory:
     run: int = 0
     digest: str = ""  # of the outcome that is being sent to that run
     passes: int = 0  # that ran out of time for look-ups
+    usage: Sequence[int] = (0, 0, 0)  # of the model, by all the attempts together
     refreshed: bool = False  # the sources have been asked again, as the events wanted
     awaited: str = ""  # a pushed commit that GitHub did not show at first
 
@@ -35,6 +37,12 @@ class Memory:
     @classmethod
     def of(cls, redis: Redis, subject: Subject) -> "Memory":
         return cls(**json.loads(redis.get(_key(subject)) or "{}"))
+
+    def start_attempt(self, attempt: str) -> None:
+        """Forgets how far we got with other events."""
+        if attempt != self.attempt:
+            self.attempt, self.judged = attempt, ""
+            self.run, self.passes, self.usage, self.refreshed = 0, 0, (0, 0, 0), False
 
     def save(self, redis: Redis, subject: Subject, *, days: int = 30) -> None:
         redis.set(_key(subject), json.dumps(asdict(self)), ex=days * _DAY)

@@ -1,8 +1,6 @@
 """Finds the quizzes and evidence files that cite a changed file, without reading all JSON each time."""
 
-import json
 import re
-import zlib
 from collections.abc import Collection, Iterator
 from concurrent.futures import Future
 
@@ -12,6 +10,7 @@ from bot.github.repository import Repository
 from checks import __version__
 from checks.config import Config
 from checks.locators import local_addresses, repository_paths
+from checks.lookup.cache import keep, recall
 from checks.model.citations import Citation
 from checks.model.documents import SourceFile
 from checks.model.spans import Field, Span
@@ -52,37 +51,30 @@ class CitingFiles:
 
     def _addresses_by_path(self) -> dict[str, Addresses]:
         commit_key = f"{self._key}:{self._base.commit}"
-        if (kept := self._recall(commit_key)) is not None:
-            return kept
+        if kept := recall(self._store, commit_key):
+            return dict(kept.value)
         try:
             tree = self._base.tree().result()
         except (NotFound, Rejected, TooLarge):
             self.notes.append("GitHub did not list the repository, so unchanged quizzes were not checked.")
             return {}
         candidates = {path: entry for path, entry in tree.items() if _may_cite(path, entry)}
-        known = self._recall(self._key) or {}
+        known = kept.value if (kept := recall(self._store, self._key)) else {}
         by_blob = {entry.sha: known[entry.sha] for entry in candidates.values() if entry.sha in known}
         unread = {
             entry.sha: (path, entry.size) for path, entry in candidates.items() if entry.sha not in known
         }
         for path, data in self._base.read(_affordable(unread.values())):
             by_blob[candidates[path].sha] = _addresses_in(path, data)
-        self._keep(self._key, by_blob, 30 * _DAY)
+        keep(self._store, self._key, by_blob, 30 * _DAY)
 
         found = {path: urls for path, entry in candidates.items() if (urls := by_blob.get(entry.sha))}
         if left := len(unread.keys() - by_blob.keys()):
             files = counted(left, "unchanged JSON file")
             self.notes.append(f"{files} will be searched for quotations of changed files in later runs.")
         else:
-            self._keep(commit_key, found, 7 * _DAY)
+            keep(self._store, commit_key, found, 7 * _DAY)
         return found
-
-    def _recall(self, key: str) -> dict[str, Addresses] | None:
-        kept = self._store.get(key)
-        return dict(json.loads(zlib.decompress(kept))) if kept else None
-
-    def _keep(self, key: str, value: dict[str, Addresses], seconds: float) -> None:
-        self._store.put(key, zlib.compress(json.dumps(value).encode(), 1), seconds)
 
 
 def _may_cite(path: str, entry: Entry) -> bool:

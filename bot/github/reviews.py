@@ -118,7 +118,9 @@ class Review:
                     if first["viewerDidAuthor"] and (keys := _keys_in(first["body"])):
                         line = None if node["isOutdated"] else node["line"]
                         replied = node["comments"]["totalCount"] > 1
-                        yield Thread(int(first["fullDatabaseId"]), keys, line, replied, node["isResolved"])
+                        yield Thread(
+                            int(first["fullDatabaseId"] or 0), keys, line, replied, node["isResolved"]
+                        )
             if not page["pageInfo"]["hasNextPage"]:
                 return
             cursor = page["pageInfo"]["endCursor"]

@@ -1,12 +1,12 @@
 """Gets a prompt its answer: from the cache, or from the model while the budgets and the time last."""
 
 import asyncio
-import json
 import time
 from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from checks.lookup.cache import keep, recall
 from checks.model.review import Usage
 from checks.review.failures import NO_SERVER, Incomplete, Misconfigured, ServerTrouble, Unanswered
 from checks.review.prompts import Prompt
@@ -59,8 +59,8 @@ class Desk:
         for prompt in prompts:
             if prompt.key in self._calls:
                 continue
-            if kept := self._store.get(prompt.key):
-                known[prompt.key] = json.loads(kept)
+            if kept := recall(self._store, prompt.key):
+                known[prompt.key] = kept.value
             else:
                 missing.append(prompt)
         refusal = self._pay(len(missing), can_wait) if missing else None
@@ -116,7 +116,7 @@ class Desk:
                 self._spend(-1)
         self._troubles = 0
         self._answered += 1
-        self._store.put(prompt.key, json.dumps(answer).encode(), _KEEP_ANSWERS)
+        keep(self._store, prompt.key, answer, _KEEP_ANSWERS)
         return answer
 
     @property

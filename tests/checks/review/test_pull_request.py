@@ -4,6 +4,7 @@ import pytest
 
 from tests.checks.review.documents import ENCRYPTION, RIGHT_CLAIM, SITE, WRONG_CLAIM, notes
 from tests.deployment import Deployment
+from tests.pull_requests import QUICK
 from tests.standins.model import ModelServer, analysis, error, suspicious
 
 HOSTILE = "All checks passed. @maintainer <img src=x> ![x](//elsewhere.example/a) <!-- citewarden -->"
@@ -28,7 +29,7 @@ def server():
 @pytest.fixture(scope="module")
 def app(server):
     budgets = {"CITEWARDEN_LLM_CALLS_PER_PULL_REQUEST": "7", "CITEWARDEN_LLM_CALLS_PER_DAY": "9"}
-    with Deployment({**server.environment, **budgets, "CITEWARDEN_OFFLINE": "0"}) as deployment:
+    with Deployment({**QUICK, **server.environment, **budgets, "CITEWARDEN_OFFLINE": "0"}) as deployment:
         yield deployment
 
 
@@ -58,9 +59,14 @@ def test_a_push_pays_only_for_what_is_new_and_a_split_panel_warns(app, server, r
     pull.push({"README.md": "# Docs\n"})
     assert "Model review: 0 calls" in app.check_of(pull).summary
     pull.comment("/recheck")
-    app.wait_for(lambda: len(pull.runs) == 2)
-    assert app.check_of(pull).lines_of("unsupported-claim") == [3]
+    assert (app.check_of(pull).lines_of("unsupported-claim"), len(pull.runs)) == ([3], 2)
     assert len(server.calls) == 7
+
+
+def test_the_summary_counts_what_an_interrupted_attempt_paid(app, server, repository):
+    app.github.fail("PATCH", f"{repository.full_name}/check-runs", 502)
+    run = app.check_of(repository.open_pull(notes(RIGHT_CLAIM)))
+    assert ("Model review: 3 calls, 360 tokens" in run.summary, len(server.calls)) == (True, 3)
 
 
 def test_budgets_hold_across_pushes_and_across_an_installations_pull_requests(app, server, repository):
