@@ -1,6 +1,7 @@
 """Links and quotations on loopback hosts that take 50 ms to answer, beside lychee at the same limit."""
 
 import asyncio
+import gc
 import json
 import multiprocessing
 import random
@@ -130,9 +131,12 @@ def _look_up_stage(urls: list[str], cache: Path) -> float:
     links = [Link(span=span, text=url, url=Field(url, span)) for url in urls]
     place = Place("links.md", DiskFiles(cache, in_repository=False))
     requests = [Request(way, link, place) for link in links for way in LOOK_UPS if way.wants(link, config)]
+    thresholds = gc.get_threshold()
+    gc.set_threshold(200_000)  # as the command line does
     started = time.perf_counter()
     answers = answer(requests, config, Services(Environment(LOOPBACK), lambda: SqliteStore(cache)))
     took = time.perf_counter() - started
+    gc.set_threshold(*thresholds)
     assert (
         sum(evidence is not None and evidence.status == "verified" for evidence in answers.evidence) == LINKS
     )

@@ -56,7 +56,6 @@ class Session:
     def http(self) -> "Http":
         from checks.lookup.http.client import Http
 
-        self._next_breath = 0  # so that the first requests go out while later look-ups are still starting
         return Http(self)
 
     @property
