@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _BREATH_SECONDS = 0.25
+_RESUMED_AT_ONCE = 16  # look-ups in one turn of the loop; with fewer, hosts wait for their next request
 
 
 class Unreachable(Exception):
@@ -42,7 +43,7 @@ class Session:
         self.today = self.environment.today
         # Choosing passages is most of the work of reading a source, and few outputs use them.
         self.wants_passages = services.shows_passages or bool(self.environment.model and config.review)
-        self._breathing = asyncio.Lock()
+        self._breathing = asyncio.Semaphore(_RESUMED_AT_ONCE)
         self._next_breath = time.monotonic() + _BREATH_SECONDS
         self.notes: dict[str, None] = {}
         self.open_batches: dict[str, Any] = {}  # those of `batching` that can take more keys
@@ -56,6 +57,7 @@ class Session:
     def http(self) -> "Http":
         from checks.lookup.http.client import Http
 
+        self._next_breath = 0  # so that the first requests go out while later look-ups are still starting
         return Http(self)
 
     @property
@@ -70,9 +72,12 @@ class Session:
         """Await this before a stretch of computing, so that open requests and the deadline are served."""
         if time.monotonic() > self._next_breath:
             async with self._breathing:
-                if time.monotonic() > self._next_breath:
+                while time.monotonic() > self._next_breath:
+                    asyncio.get_running_loop().call_soon(self._start_stretch)
                     await asyncio.sleep(0)
-                    self._next_breath = time.monotonic() + _BREATH_SECONDS
+
+    def _start_stretch(self) -> None:
+        self._next_breath = time.monotonic() + _BREATH_SECONDS
 
     async def once(self, key: Hashable, compute: Callable[[], Awaitable[T]]) -> T:
         """Computes a value once a run, however many citations ask for it."""
