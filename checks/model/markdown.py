@@ -38,6 +38,7 @@ class Entry(NamedTuple):
     shown_as: int | None  # the number that Markdown renders, in an ordered list
     cited: bool
     citation: Citation | None  # None for a remark, or an internal document's id
+    more_labels: tuple[str, ...]  # of `[1] [4] Title`, where each passage cited has a number of its own
 
     @property
     def is_footnote(self) -> bool:

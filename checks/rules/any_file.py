@@ -13,18 +13,20 @@ from checks.rules.registry import Context, rule
 from checks.text.wording import listed, nearest, quoted
 
 # Patterns stay uncompiled until a file shows one of these, which few ever do.
-_RESIDUE_SIGNS = ("\ue202", "†", "oai", "citeturn", "[cite", "[web:", "\\u")
+_RESIDUE_SIGNS = ("\ue202", "†", "oai", "citeturn", "[cit", "[web:", "\\u", "_span)", "<grok", "_file:")
 _OPEN, _CLOSE = r"(?:\ue200|\\u[eE]200)", r"(?:\ue201|\\u[eE]201)"
 _RESIDUE = (
     rf"{_OPEN}[a-z_]{{2,20}}(?:\ue202|\\u[eE]202)(?>(?:(?!{_OPEN}|{_CLOSE}).){{0,2000}}){_CLOSE}"
-    r"|(?:【|\\u3010)\d+(?::\d+)?(?:†|\\u2020)[^【】\n]{0,200}?(?:】|\\u3011)"
+    r"|(?:【|\\u3010)(?:[\da-f]+(?::\d+)?|F:[^【】†\n]{1,300}?)(?:†|\\u2020)[^【】\n]{0,200}?(?:】|\\u3011)"
     r"|(?:&#8203;|\u200b)?:{1,2}contentReference\\?\[oaicite:\d+\\?\](?:\{index=\d+\})?"
-    r"|[\[【]oaicite:\d+[\]】]|\[web:\d+\](?!\()|\[\d+†L\d+(?:-L\d+)?\](?!\()"
+    r"|[\[【]oaicite:\d+[\]】]|\[(?:(?:web|citation|attached_file):\d+|\d+†L\d+(?:-L\d+)?)\](?!\()"
+    r"|\[span_\d+\]\((?:start|end)_span\)"
+    r"|<grok:render [^<>]{1,200}>\s*<argument name=.{1,2}citation_id.{1,2}>\d+</argument>\s*</grok:render>"
     r"|\ue200?(?:file)?cite(?:\ue202?turn\d+[a-z]+\d+)+\ue201?"
     r"|\\?\[cite(?:\\?_start|\\?_end|: ?\d+(?:[-,] ?\d+)*)\\?\]"
-    r"|(?<=\[)oai_citation:\d+[‡|]"
+    r"|(?<=\[)oai_citation(?:_attribution)?:\d+[‡|]"
 )
-_OPENS_RESIDUE = r"(?=[\ue200\\【&\u200b:\[cfo])"  # spares `re` every choice at every character
+_OPENS_RESIDUE = r"(?=[\ue200\\【&\u200b:\[<cfo])"  # spares `re` every choice at every character
 _ADDRESS = r"""https?:(?:\\?/){2}(?>(?:[^\s<>"`|\[\]{}\\“”’«»—…，。；、（）【】\ue200]++|\\\W|\\_)+)"""
 _TRACKER = r"(?:utm\\?_[a-z]+|fbclid|gclid|msclkid|mc_[ce]id)=[^&#]*"
 _CHATBOT = r"(?i)source=(?:chatgpt|openai|perplexity|copilot|claude|gemini|grok)"
@@ -98,7 +100,8 @@ def chatbot_residue(document: Document, context: Context) -> Iterator[Problem]:
 
     Why: It pointed at a source inside the chat. Here it points at nothing, so the statement only looks cited.
 
-    The fix removes the token. It cannot know the source, so cite that yourself.
+    The fix removes the token. It cannot know the source, so cite that yourself. A token that names a file,
+    or the number of a listed source, is left for you to rewrite.
 
     Bad (notes.md):
         Exports are kept for a month【4†L12-L15】.
@@ -110,17 +113,27 @@ def chatbot_residue(document: Document, context: Context) -> Iterator[Problem]:
     if isinstance(document, UnreadableDocument) or not any(sign in text for sign in _RESIDUE_SIGNS):
         return
     tokens = re.compile(rf"{_OPENS_RESIDUE}(?:{_RESIDUE})(?: ?(?:{_RESIDUE}))*")
+    labels = {citation.label for citation in document.citations}
     for found in tokens.finditer(document.layout.prose) if tokens.search(text) else ():
         start, end = found.span()
+        if re.fullmatch(r'[a-z] ["“]["”]', text[max(0, start - 3) : start] + text[end : end + 1]):
+            continue  # a sentence about such tokens quotes one
         # A token for a company or a place stands in for its name, which the sentence needs.
         kept = " ".join(re.findall(r'entity(?:\ue202|\\u[eE]202)\[\\?"\w+\\?", ?\\?"([^"\\]+)', found[0]))
         spaced = not kept and text[start - 1 : start] == " " and not text[end : end + 1].isalnum()
-        fix = Fix("Remove the token", (Edit(Span(start - spaced, end), kept),))
+        edit = Edit(Span(start - spaced, end), kept)
+        fix = Fix("Remove the token", (edit,), safe=not _points_somewhere(found[0], labels))
         visible = quoted(re.sub(r"[\ue200-\ue202]", " ", found[0]), 60)
         message = (
             f"{visible} is left over from a chatbot, and leads to no source. Cite the source, or remove it."
         )
         yield Problem(Span(start, end), message, fix)
+
+
+def _points_somewhere(token: str, labels: set[str | None]) -> bool:
+    """Removing such a token would lose the only record of what its statement rests on."""
+    numbers = re.findall(r"\d+", token) if re.search(r"\[(?:cite|citation|web):", token) else ()
+    return "【F:" in token or not labels.isdisjoint(numbers)
 
 
 @rule("tracking-parameter", Severity.WARNING)

@@ -216,7 +216,15 @@ def source_numbering(document: MarkdownDocument, context: Context) -> Iterator[P
 
 def _named_entries(document: MarkdownDocument) -> list[Entry]:
     """The entries whose labels matter. Those of a plain reference list that nothing cites do not."""
-    matter = document.cites_by_number or document.dangling or Convention.EVIDENCE in document.conventions
+    cited = sum(entry.cited and not entry.is_footnote for entry in document.entries)
+    matter = (
+        cited > 1
+        or document.cites_by_number
+        or document.dangling
+        or Convention.EVIDENCE in document.conventions
+    )
+    if any(entry.more_labels for entry in document.entries):
+        matter = False  # its numbers follow the text, and not the list
     return [entry for entry in document.entries if matter or entry.is_footnote]
 
 

@@ -10,9 +10,9 @@ from checks.model.markdown import GradedCitation
 from checks.model.spans import Field, Span
 from checks.readers.markdown.block_quotes import BlockQuotes
 from checks.readers.markdown.claims import Call, Claims
+from checks.readers.markdown.drafts import Draft, names_a_source, reads_as_prose
 from checks.readers.markdown.fields import read_csl, read_fields, reads_as_title
 from checks.readers.markdown.inline_claims import InlineClaims
-from checks.readers.markdown.lists import Draft, names_a_source, reads_as_prose
 from checks.readers.markdown.markup import Markup, Passage, covers, is_repository_path
 from checks.readers.markdown.quotations import quoted_stretches, word_count
 from checks.readers.markdown.resolving import Resolved

@@ -11,11 +11,13 @@ from checks.model.markdown import Entry, MarkdownDocument, SourceSection
 from checks.model.spans import Field, Span
 from checks.readers import MAX_CITATIONS
 from checks.readers.markdown.citations import Citations
+from checks.readers.markdown.drafts import Draft, names_a_source
 from checks.readers.markdown.ignores import read_ignores
-from checks.readers.markdown.lists import Draft, find_sections, names_a_source
+from checks.readers.markdown.lists import find_sections
 from checks.readers.markdown.markers import Shape, find_markers
 from checks.readers.markdown.markup import Markup, Passage, covers
 from checks.readers.markdown.resolving import Numbering, Resolved, choose_entries, hold_footnotes
+from checks.readers.markdown.signs import EXPORT_HEADING
 from checks.text.addresses import is_web_address
 from checks.text.sentences import sentences
 
@@ -25,7 +27,7 @@ _OVERALL_CONFIDENCE = r"(?im)^overall confidence(?: level)?\s*[:|]\s*(high|mediu
 
 def build(file: SourceFile, markup: Markup) -> MarkdownDocument:
     sections, footnotes = find_sections(markup)
-    left_empty = any(section.level <= 6 and not section.drafts for section in sections)
+    left_empty = any(s.level <= 6 and not s.drafts and not s.holds_code for s in sections)
     named_as_evidence = Convention.EVIDENCE in file.held_to
     held = choose_entries(markup, sections, held=named_as_evidence) or named_as_evidence
     held |= hold_footnotes(markup, footnotes)
@@ -35,17 +37,24 @@ def build(file: SourceFile, markup: Markup) -> MarkdownDocument:
         cause = f"This file lists more than {MAX_CITATIONS:,} sources, which is the limit. Split it."
         raise Unreadable(cause, text=markup.text)
 
-    exported = any("works cited" in section.title for section in sections) and not held
+    exported = not held and any(re.search(EXPORT_HEADING, section.title) for section in sections)
     labels = [draft.label_span for draft in drafts if draft.label_span]
     numbering = Numbering(sections, footnotes)
     resolved = [numbering.resolve(marker) for marker in find_markers(markup, labels, exported=exported)]
-    by_number = _cites_by_number(resolved, held=held, exported=exported)
+    by_number = _cites_by_number(resolved, len(listed), held=held, exported=exported)
     numbered = by_number or any(draft.label and names_a_source(markup, draft) for draft in listed)
-    emptied = left_empty and not listed
+    # The list has been emptied, or is made of link definitions, which show nothing.
+    defined = {label for found in resolved if found.own_source for label in found.marker.labels}
+    unseen_list = not listed and (left_empty or len(defined & markup.numbered_links.keys()) > 1)
     # The merge base cited by number, so its markers must not pass for want of their list.
     cited_before = Convention.MARKERS in file.held_to
     dangling = numbering.dangling(
-        markup, resolved, drafts, numbered=numbered or held or emptied, cited_before=cited_before
+        markup,
+        resolved,
+        drafts,
+        numbered=numbered or held or unseen_list,
+        held=held,
+        cited_before=cited_before,
     )
 
     list_spans = [draft.span for draft in drafts if not draft.is_footnote]
@@ -77,7 +86,9 @@ def build(file: SourceFile, markup: Markup) -> MarkdownDocument:
             if section.heading and (not held or any(draft.held for draft in section.drafts))
         ],
         entries=[
-            Entry(d.label, d.label_span, d.list_index, d.shown_as, d in cited, citations.get(d))
+            Entry(
+                d.label, d.label_span, d.list_index, d.shown_as, d in cited, citations.get(d), d.more_labels
+            )
             for d in drafts
             if d.label and d.label_span
         ],
@@ -88,11 +99,12 @@ def build(file: SourceFile, markup: Markup) -> MarkdownDocument:
     )
 
 
-def _cites_by_number(resolved: Sequence[Resolved], *, held: bool, exported: bool) -> bool:
+def _cites_by_number(resolved: Sequence[Resolved], entries: int, *, held: bool, exported: bool) -> bool:
     """Whether the text cites with `[n]`, so that an entry which no marker names is really uncited."""
     shapes = Counter(marker.shape for marker, drafts, _ in resolved if drafts)
     del shapes[Shape.FOOTNOTE]
-    if exported and 2 * shapes[Shape.DOUBTFUL] > shapes.total():
+    bracketed = shapes.total() - shapes[Shape.BARE] - shapes[Shape.DOUBTFUL]
+    if exported and 2 * bracketed < max(shapes.total(), entries):
         return False  # bare digits cannot all be told from other numbers
     return bool(shapes) if held else Shape.PLAIN in shapes or shapes[Shape.GLUED] + shapes[Shape.ESCAPED] > 1
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import pyromark
 
-from checks.model.spans import Span
+from checks.model.spans import Field, Span
 from checks.text.front_matter import front_matter
 
 ESCAPE = r"\\([!-/:-@\[-`{-~])|&#?\w{1,32};"
@@ -37,11 +37,11 @@ def events(markdown: str) -> Iterator[tuple[Any, int, int]]:
     return _in_characters(markdown, pyromark.events_with_range(markdown, options=_OPTIONS, merge_text=True))
 
 
-def link_definitions(markdown: str) -> dict[str, Span]:
-    """Where each `[label]: target` stands, by its label in lower case."""
+def link_definitions(markdown: str) -> dict[str, Field]:
+    """The target of each `[label]: target`, and where the whole line stands, by its label in lower case."""
     links = pyromark.reference_definitions(markdown, options=_OPTIONS)
-    placed = ((label.lower(), link["span"]) for label, link in links.items())
-    return {label: Span(start, end) for label, start, end in _in_characters(markdown, placed)}
+    placed = _in_characters(markdown, ((label, link["span"]) for label, link in links.items()))
+    return {label.lower(): Field(links[label]["dest"], Span(start, end)) for label, start, end in placed}
 
 
 def _in_characters(text: str, placed: Iterable[tuple[Any, Any]]) -> Iterator[tuple[Any, int, int]]:

@@ -21,8 +21,10 @@ GRADE = re.compile(
 )
 NOTE_LABEL = re.compile(r"(?i)⚠|(?<![\w/])(?:notes?|warning|caution|caveat|excerpt|quote|n\.?b\.?)\s?:")
 _DATED = re.compile(
-    r"(?i)\b(?=[ralvpu][aceiopu])(?<![/-])(?:((?:last\s)?(?:retrieved|accessed|visited|viewed))"
-    r"|((?:last\s)?(?:published|updated|posted|released|answered)))(?:\s+(?:on|at|in)\b)?(?:\s*:\s*|\s+)"
+    r"(?i)\b(?=[ralvpu][aceiopu])(?<![/-])"
+    r"(?:((?:last\s)?(?:retrieved|accessed|visited|viewed)|(?:retrieval|access)\sdate)"
+    r"|((?:last\s)?(?:published|updated|posted|released|answered)))"
+    r"(?:(?:\sfrom\s\S{1,2000}+)?\s+(?:on|at|in)\b)?(?:\s*[:(–—]\s*|\s+(?:-\s)?)"
     rf"(?:({DATE_PATTERN})(?!\w|[-/]\w)"
     rf"|(?!from\b|by\b|via\b|\w+://)(\w[^\s,;)]{{0,30}}(?: \d[\w,]{{0,8}}){{0,2}}))"
 )
@@ -44,18 +46,17 @@ def read_fields(markup: Markup, start: int, end: int, *, held: bool) -> dict[str
     """The keyword arguments of the entry's citation: a `GradedCitation` if it is `held`."""
     shown = markup.shown
     fields: dict[str, Any] = {}
-    if held and (grade := GRADE.search(shown, start, end)):
-        fields |= _grade(markup, grade, leads=grade.start() == start)
-        start = grade.end() if grade.start() == start else start
+    grade = GRADE.search(shown, start, end) if held else None
+    if grade and grade.start() == start:
+        fields |= _grade(markup, grade, leads=True)
+        start = grade.end()
+    elif grade and (grade[0][0] == "[" or not NOTE_LABEL.search(shown, start, grade.start())):
+        fields |= _grade(markup, grade, leads=False)
     anchors = markup.sources_in(start, end)
     first_address = next((a.start for a in anchors if _shows_address(markup, a)), end)
     quoted = _QUOTED.search(shown, start, end)
-    if (
-        quoted
-        and not held
-        and (quoted.start() > first_address or not _opens_a_part(shown, start, quoted.start()))
-    ):
-        quoted = None  # an excerpt, or a term in a sentence
+    if quoted and not _may_be_the_title(shown, start, quoted.start(), first_address, held):
+        quoted = None
     entry = shown[start:end]
     note = (
         NOTE_LABEL.search(shown, start, end)
@@ -68,6 +69,8 @@ def read_fields(markup: Markup, start: int, end: int, *, held: bool) -> dict[str
     if quoted and quoted.start() >= head_end:
         quoted = None
 
+    if held and note:  # a page that a note's sentence mentions is another source
+        anchors = [a for a in anchors if a.start < head_end or _stands_apart(shown, a)]
     link = _main_link(markup, anchors, head_end)
     first_date, reached = _read_dates(markup, fields, Span(start, end), head_end, quoted, held)
     if link:
@@ -136,6 +139,17 @@ def _opens_a_part(shown: str, start: int, offset: int) -> bool:
     """Whether a reference's next part begins here, as against the middle of a sentence."""
     before = shown[max(start, offset - 6) : offset].rstrip()
     return not before or before[-1] in ".,:;)]-–—" or before[-4:].isdigit() or before == "See"
+
+
+def _may_be_the_title(shown: str, start: int, quote: int, first_address: int, held: bool) -> bool:
+    """As against an excerpt, or a term in a sentence."""
+    if quote > first_address:
+        return held and re.search(r"(?:\W|://\S*)\s\Z", shown[first_address:quote][-2000:]) is not None
+    return held or _opens_a_part(shown, start, quote)
+
+
+def _stands_apart(shown: str, link: Anchor) -> bool:
+    return shown[link.start - 1] == "\n" or not shown[link.start - 2].isalpha()
 
 
 def _is_linked_title(shown: str, start: int, link: Anchor) -> bool:
@@ -251,5 +265,6 @@ def _plain_title(markup: Markup, words: Span, held: bool, dated: bool) -> Span |
             return Span(markup.shown_at(italic.start(1)), markup.shown_at(italic.end(1)))
         stop = re.compile(_AFTER_AUTHOR).search(shown, *words)
         return trimmed(shown, stop.end(), words.end, _EDGES) if stop else None
-    exported = dated and shown.startswith(", accessed", words.end - 2)  # "Title, accessed May 1, 2026, URL"
+    # "Title, accessed May 1, 2026, URL"
+    exported = dated and shown.startswith((", accessed", ",\naccessed"), words.end - 2)
     return Span(words.start, words.end - 2) if exported and words.end - 2 > words.start else None

@@ -51,6 +51,7 @@ class Markup:
         self.shown = ""  # without markup, code blocks or comments; each passage ends in a blank line
         self.passages: list[Passage] = []
         self.anchors: list[Anchor] = []
+        self.numbered_links: dict[str, Field] = {}  # what `[1]: https://…` defines, by number
         self.literals: list[Span] = []  # inline code and mathematics, in the shown text
         self.superscripts: list[Span] = []  # in the shown text
         self.quote_sources: dict[Span | None, Field] = {}  # of `<blockquote cite="…">`, by holder

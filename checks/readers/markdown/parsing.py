@@ -12,6 +12,7 @@ from checks.text.front_matter import front_matter
 
 _EMPHASIS = ("Strong", "Emphasis", "Strikethrough")
 _ITEM_NUMBER = re.compile(r"\s*(\d+)")
+_ADMONITION = re.compile(r"\n( *)(?:!!!|===|\?\?\?(\+?)) (?=[\w\"])")
 _HTML = (
     r"(?is)(?P<comment><!--.*?(?:-->|\Z)|<\?.*?(?:\?>|\Z))"
     r"|(?P<code><(?P<name>pre|code|script|style)\b[^<>]*>.*?(?:</(?P=name)>|\Z))"
@@ -24,6 +25,11 @@ def parse(text: str, *, mdx: bool = False) -> Markup:
     return _Walk(text, mdx).run()
 
 
+def _as_list_item(admonition: re.Match[str]) -> str:
+    """What MkDocs indents under `!!! note` is prose and not code, as it is under a list item."""
+    return f"\n{admonition[1]}-   {admonition[2] or ''}"
+
+
 def _address_in(tag: re.Match[str], attribute: str) -> Field | None:
     found = re.compile(rf"""\s{attribute}=["']([^"'<>]+)""").search(tag.string, *tag.span())
     return found and Field(found[1].replace("&amp;", "&"), Span(*found.span(1)))
@@ -33,7 +39,7 @@ class _Walk:
     def __init__(self, text: str, mdx: bool) -> None:
         self.markup = Markup(text)
         self.mdx = mdx
-        self.source = as_markdown(text, mdx=mdx)
+        self.source = _ADMONITION.sub(_as_list_item, as_markdown(text, mdx=mdx))
         if front := front_matter(text):
             self.markup.front_matter = front
             self.markup.hidden.append(front)
@@ -71,6 +77,12 @@ class _Walk:
                 self.inline(kind, value, start, end)
         self.markup.shown = "".join(self.pieces)
         self.add_bare_links()
+        if re.search(r"\]:(?<=\d\]:)", self.source):
+            self.markup.numbered_links = {
+                label: self.target(link.value, "", *link.span)
+                for label, link in self.definitions.items()
+                if re.fullmatch(r"[1-9][0-9]{0,2}", label)
+            }
         return self.markup
 
     def show(self, piece: str, start: int) -> None:
@@ -292,8 +304,8 @@ class _Walk:
             self.markup.anchors.append(Anchor(opened[0], self.length, Span(opened[1], end), opened[2]))
 
     def target(self, url: str, label: str, start: int, end: int) -> Field:
-        if label:
-            start, end = self.definitions.get(label.lower(), (start, end))
+        if label and (definition := self.definitions.get(label.lower())):
+            start, end = definition.span
         found = self.source.rfind(url, start, end)
         if url and found >= 0:
             return Field(url, Span(found, found + len(url)))
@@ -301,7 +313,7 @@ class _Walk:
         return Field(url, Span(*escaped.span(1)) if escaped else Span(start, end))
 
     @cached_property
-    def definitions(self) -> dict[str, Span]:
+    def definitions(self) -> dict[str, Field]:
         return link_definitions(self.source)
 
     def add_bare_links(self) -> None:

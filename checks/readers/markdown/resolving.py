@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from checks.model.markdown import Dangling
 from checks.model.spans import Field
+from checks.readers.markdown.drafts import Draft, is_entry, is_graded, names_a_source, reads_as_prose
 from checks.readers.markdown.fields import GRADE
-from checks.readers.markdown.lists import Draft, Section, is_entry, is_graded, names_a_source, reads_as_prose
+from checks.readers.markdown.lists import Section
 from checks.readers.markdown.markers import Marker, Shape, is_footnote_call
 from checks.readers.markdown.markup import Markup, covers
 from checks.text.addresses import is_web_address
@@ -28,6 +29,13 @@ class Resolved(NamedTuple):
         return url if url and self.marker.shape is Shape.PLAIN and is_web_address(url.value) else None
 
 
+class _Habits(NamedTuple):
+    """How the markers that do name an entry are written."""
+
+    shapes: Counter[Shape]
+    groups: bool  # some hold several numbers
+
+
 def choose_entries(markup: Markup, sections: Sequence[Section], *, held: bool) -> bool:
     """Drops what is not an entry, marks those under the evidence standard, and says if there are grades."""
     graded = [section for section in sections if any(is_graded(markup, draft) for draft in section.drafts)]
@@ -42,9 +50,9 @@ def choose_entries(markup: Markup, sections: Sequence[Section], *, held: bool) -
         entries = []
         for draft in section.drafts:
             if section in held_sections:
-                loose = (draft.is_item or not numbered) and is_entry(markup, draft)
-                draft.held = bool(
-                    draft.label or loose or (is_graded(markup, draft) and is_entry(markup, draft))
+                draft.held = bool(draft.label) or (
+                    is_entry(markup, draft)
+                    and (not numbered or is_graded(markup, draft) or _is_linked_bullet(markup, draft))
                 )
             elif standard:
                 draft.label = None  # markers mean the graded list, not a list of related documents
@@ -65,6 +73,13 @@ def hold_footnotes(markup: Markup, footnotes: Sequence[Draft]) -> bool:
         is_remark = reads_as_prose(markup.shown[draft.start : draft.end]) and not is_graded(markup, draft)
         draft.held = draft in graded or (names_a_source(markup, draft) and not is_remark)
     return bool(graded)
+
+
+def _is_linked_bullet(markup: Markup, draft: Draft) -> bool:
+    """As against one that names a related document of the same project."""
+    return draft.is_item and any(
+        is_web_address(a.url.value) for a in markup.anchors_in(draft.start, draft.end)
+    )
 
 
 def _mostly_sources(markup: Markup, drafts: Sequence[Draft]) -> bool:
@@ -89,6 +104,8 @@ class Numbering:
                 draft.list_index = len(self._lists) - 1
                 if self._lists[-1].setdefault(draft.label or "", draft) is not draft:
                     self._shown.update([str(draft.shown_as), str(drafts[-1].shown_as)])
+                for label in draft.more_labels:
+                    self._lists[-1].setdefault(label, draft)
         for drafts_by_label in self._lists:
             self._anywhere |= drafts_by_label
         self.highest = max(map(int, self._anywhere), default=0)
@@ -112,14 +129,17 @@ class Numbering:
         entries: Sequence[Draft],
         *,
         numbered: bool,
+        held: bool,
         cited_before: bool,
     ) -> list[Dangling]:
         """The markers that surely cite, and name nothing. `numbered` says that `[n]` cites in this file."""
         lost_its_list = cited_before and not self._lists
-        habits = Counter(marker.shape for marker, _, complete in resolved if complete or lost_its_list)
+        usual = [marker for marker, _, complete in resolved if complete or lost_its_list]
+        habits = _Habits(Counter(marker.shape for marker in usual), any(m.labels[1:] for m in usual))
         inside_lists = [draft.span for draft in entries if not draft.is_footnote]
         found = []
-        for marker, drafts, complete in resolved:
+        for each in resolved:
+            marker, drafts, complete = each
             if complete:
                 continue
             if marker.shape is Shape.FOOTNOTE:
@@ -127,18 +147,29 @@ class Numbering:
                     found.append(Dangling(marker.span.of(markup.text)[1:-1], marker.span))
             elif (numbered or cited_before) and not covers(inside_lists, marker.span.start):
                 missing = [n for n in marker.labels if n not in self._anywhere and n not in self._shown]
+                if not held:  # the standard wants an entry even for a marker that is a link itself
+                    missing = [n for n in missing if n not in markup.numbered_links]
+                    missing = [n for n in missing if not each.own_source or self._has_a_place_for(int(n))]
                 if missing and self._surely_cites(marker, max(map(int, missing)), bool(drafts), habits):
                     found += [Dangling(label, marker.span) for label in missing]
         return found
 
-    def _surely_cites(self, marker: Marker, number: int, partly: bool, habits: Counter[Shape]) -> bool:
+    def _has_a_place_for(self, number: int) -> bool:
+        """Whether it falls in a gap of the list, or straight after it."""
+        return bool(self._lists) and number <= self.highest + 1
+
+    def _surely_cites(self, marker: Marker, number: int, partly: bool, habits: _Habits) -> bool:
         near = number <= self.highest + _NEAR
+        alike, plain = habits.shapes[marker.shape], habits.shapes[Shape.PLAIN]
         if marker.shape is Shape.DOUBTFUL:
             return False
+        if marker.shape is Shape.BARE:
+            return self._has_a_place_for(number) and alike > max(plain, 1)
         if marker.shape is not Shape.PLAIN:
-            return near and habits[marker.shape] > habits[Shape.PLAIN]
+            return near and alike > min(plain, 2)
         if len(marker.labels) > 1:
             first, second, *others = map(int, marker.labels)
             may_be_an_interval = not (partly or others) and second > max(first + 1, self.highest + 2)
-            return near and not (self.highest and may_be_an_interval)
+            is_usual = partly and habits.groups and number < 100
+            return is_usual or (near and not (self.highest and may_be_an_interval))
         return near or number < 1000  # not a year, nor a ticket

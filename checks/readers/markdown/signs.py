@@ -6,13 +6,19 @@ All but the first are compiled only when they are reached.
 
 import re
 
+# What a research assistant's export calls its list, in each language of its interface.
+EXPORT_HEADING = (
+    r"works\s+cited|obras citadas|referências citadas|sources des citations|referenzen"
+    r"|引用的著作|引用文献|참고 자료"
+)
 SOURCES_HEADING = (
     r"(?:(?:appendix|annex|part|section|chapter)(?:\s+\w{1,4})?\W{1,4}|[\d.]{1,8}\W{1,3}|[a-z]{1,4}[.)]\s+)?"
-    r"(?:(?:key|cited|selected|primary|external|normative|informative|list\sof|notes\s(?:and|&))\s+)?"
+    r"(?:(?:key|cited|selected|primary|external|normative|informative|research|full|complete"
+    r"|list\sof|notes\s(?:and|&))\s+)?"
     r"(?:(?:sources|references|citations|bibliography|footnotes|endnotes)"
-    r"(?:\s+(?:cited|consulted|used)"
-    r"|\s*(?:and|&|/)\s*(?:sources|references|citations|notes|further\sreading))?"
-    r"|(?:works|literature)\s+cited|(?:source|reference)\s+list"
+    r"(?:\s+(?:cited|consulted|referenced|used)"
+    r"|\s*(?:and|&|/)\s*(?:sources|references|citations|notes|links|resources|further\sreading))?"
+    rf"|{EXPORT_HEADING}|literature\s+cited|(?:source|reference)\s+list"
     r"|quellen|literaturverzeichnis|références|bibliographie|referencias|referências|fuentes"
     r"|fonti|bibliografia|bronnen|källor|źródła|источники|литература|참고\s?문헌|出典"
     r"|[参參]考(?:文献|文獻|资料|資料))"
@@ -30,9 +36,11 @@ _BRACKET = re.compile(
     r"|(?:(?<=\n\[)|(?<=[\n>*-][ *\\]\[)|(?<=\n\\\[))[1-9]\d{0,2}\\?\](?!:))"
 )
 _NUMBERED_DEFINITION = r"\n\[([1-9]\d{0,2})\]:"
+_LISTED_SOURCE = r"\n[1-3][.)]\s.*(?:\n .*){0,2}?(?:://|\b\d{4}\b)"
 _HEADING = (
-    rf"\n(?![\n`]|    |.{{70}})[^\w\n]{{0,16}}+(?:h\d>|(?:details>\s?<)?summary>|_++)?"
-    rf"(?i:{SOURCES_HEADING})[^\w\n]{{0,16}}+(?:_|\n|[\w-]+[>)}}])"
+    rf"\n(?![\n`]|    |.{{70}})[^\w\n]{{0,16}}+"
+    r"(?:(?<=<)(?:[ah]\d?\b[^>\n]*>(?:</a> ?)?|(?:details>\s?<)?summary>)|(?<=:)\w+: |_++)?"
+    rf"(?i:{SOURCES_HEADING})[^\w\n]{{0,16}}+(?:_|\n|(?<=[(<])|[\w-]+[>)}}])"
 )
 _DOI_OR_ARXIV = r"\.(?:(?<=\b10\.)\d{4,9}/|(?<=[:/ ]\d{4}\.)\d{4}|(?<=arxiv\.)org/)"
 _QUOTE_LINES = r"\n {0,8}>.*(?>(?:\n.+)*)"
@@ -63,6 +71,7 @@ def may_cite(text: str) -> bool:
         or re.search(_DOI_OR_ARXIV, text)
         or "citewarden-" in text
         or (re.search(_NUMBERED_DEFINITION, text) and re.search(r"\[(?<![\]\n]\[)\d{1,3}\]", text))
+        or (re.search(r"\[[12][\],]", text) and re.search(_LISTED_SOURCE, text))
         or _may_attribute(text)
     )
 

@@ -37,6 +37,15 @@ def underlined(text, finding):
         f"## Appendix: Sources\n\n1. {A}\n2. {B}\n\n### Next steps\n\n1. Ask\n2. Wait\n3. Buy",
         f"<details><summary>Sources</summary>\n\n1. {A}\n2. {B}\n\n</details>",
         f"## 参考文献\n\n\\[1\\] {A}\n\n\\[2\\] {B}",
+        f"## 参考文献\n\n[1]导出 {A}\n[2]备份 {B}",
+        f"## :books: References (selected)\n\n1. {A}\n2. {B}",
+        f"## What we read\n\n1. {A}\n2. {B}",
+        f"## Sources\n\n[1] Exports, after [2] was read. {A} [2]\nBackups. {B}",
+        f"## Sources\n\n**Vendor**\n[1] {A}\n\n**Others**\n2. {B}",
+        f"Learn more:\n[1] {A}\n[2] {B}",
+        f"[1] Exports\n\n<{A}>\n\n[2] Backups\n\nURL: {B}",
+        f'## References\n\n[1]: {A} "Exports"\n[2]: {B} "Backups"',
+        f"[1]: {A}\n[2]: {B}",
     ],
 )
 def test_every_style_of_list_is_read(project, sources):
@@ -59,6 +68,10 @@ def test_every_style_of_list_is_read(project, sources):
         "[1] and its guide[2]",
         "[1] and so on<sup>2</sup>",
         "[1] [2](#b)",
+        "[1]–[2]",
+        "[1 and 2]",
+        "[1, Table 4] [2]",
+        "[1].\n\n!!! note\n\n    So are backups [2]",
     ],
 )
 def test_every_style_of_marker_cites(project, markers):
@@ -203,6 +216,11 @@ def test_an_edit_does_not_turn_old_brackets_into_new_markers(project, ending):
 
 @pytest.mark.parametrize("text", ["Kept[^a].", "Kept.[^a]", "保留[^注]。"])
 def test_a_file_may_lose_its_only_footnote(project, text):
+    assert check(project, text).rules == ["undefined-citation"]
+
+
+def test_a_footnote_may_be_lost_in_prose_about_patterns(project):
+    text = "A pattern binds its place[^binding]. So does a name.[^a]\n\n[^a]: A remark.\n"
     assert check(project, text).rules == ["undefined-citation"]
 
 

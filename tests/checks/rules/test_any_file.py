@@ -13,6 +13,10 @@ import pytest
         "[cite: 3, 4]",
         "[21†L108-L116]",
         "[web:3][web:12]",
+        "[citation:3][attached_file:1]",
+        "【4be1a0†L1-L9】",
+        "[span_0](start_span)[span_0](end_span)",
+        '<grok:render card_id="a1">\n<argument name="citation_id">4</argument>\n</grok:render>',
     ],
 )
 def test_residue_is_removed_from_prose_and_left_in_code(project, token):
@@ -24,10 +28,21 @@ def test_residue_is_removed_from_prose_and_left_in_code(project, token):
     assert project.read("notes.md") == f"Exports are kept.{code}"
 
 
+def test_a_quoted_token_is_only_mentioned(project):
+    assert project.write({"notes.md": 'Remove tokens like "【4†source】" first.\n'}).check().findings == []
+
+
 def test_a_token_for_a_name_leaves_the_name(project):
     project.write({"notes.md": 'Ask \ue200entity\ue202["company","Example Docs","vendor"]\ue201 first.\n'})
     project.check("--fix")
     assert project.read("notes.md") == "Ask Example Docs first.\n"
+
+
+@pytest.mark.parametrize("token", ["【F:exports/limits.py†L4-L9】", "[cite: 1]"])
+def test_a_token_that_names_its_source_is_not_simply_removed(project, token):
+    text = f"Kept {token}.\n\n## Sources\n\n1. https://docs.example.com/exports\n"
+    assert project.write({"notes.md": text}).check("--fix").rules == ["chatbot-residue"]
+    assert project.read("notes.md") == text
 
 
 def test_escaped_residue_in_json(project):

@@ -1,0 +1,90 @@
+"""Reports as research assistants export them, and as formatters rewrite them."""
+
+import pytest
+
+A, B, C = (f"https://docs.example.com/{name}" for name in ("exports", "backups", "limits"))
+
+
+def found(project, text):
+    return [(f["rule"], f["line"]) for f in project.write({"notes.md": text}).check().findings]
+
+
+def works_cited(*numbers, heading="Works cited"):
+    body = "Exports are kept.1 So are backups.2 Limits apply.3\n\nNone expires.1 See fig.4 Above.\n\n"
+    entries = "".join(f"{n}. Page, accessed May 1, 2025, {A}/{at}\n" for at, n in enumerate(numbers))
+    return f"{body}#### **{heading}**\n\n{entries}"
+
+
+@pytest.mark.parametrize("heading", ["Works cited", "Obras citadas", "引用的著作"])
+@pytest.mark.parametrize(
+    ("numbers", "findings"),
+    [
+        ((1, 2, 3), []),
+        ((1, 2, 3, 4, 5), []),
+        ((1, 2), [("undefined-citation", 1)]),
+        ((1, 3), [("undefined-citation", 1), ("source-numbering", 8)]),
+        ((1, 2, 3, 3), [("duplicate-source-number", 10)]),
+    ],
+)
+def test_bare_digits_need_their_sources(project, heading, numbers, findings):
+    assert found(project, works_cited(*numbers, heading=heading)) == findings
+
+
+def test_one_bracket_does_not_make_an_export_uncited(project):
+    text = f"Kept1, as is item [1].\n\n#### **Works cited**\n\n1. {A}\n2. {B}\n3. {C}\n"
+    assert found(project, text) == []
+
+
+def test_a_rewrapped_entry_keeps_its_title(project):
+    text = works_cited(1, 2, 3).replace(", accessed", ",\n   accessed")
+    assert [c["components"]["title"] for c in project.write({"a.md": text}).check().citations] == ["Page"] * 3
+
+
+@pytest.mark.parametrize("form", ["<sup>{}</sup>", " [{}](#source)", "<sup>[[{}](#source)]</sup>"])
+def test_a_habit_of_raised_numbers_needs_its_sources(project, form):
+    body = "".join(f"Exports{form.format(number)}.\n" for number in (1, 2, 3))
+    assert found(project, f"{body}\n## Sources\n\n1. {A}\n2. {B}\n") == [("undefined-citation", 3)]
+
+
+def test_glued_markers_may_be_the_smaller_habit(project):
+    body = "Kept.[1] Kept.[2] Kept.[1] Kept.[2]\nExports[1], backups[2], plans[1]\nand limits[3]."
+    assert found(project, f"{body}\n\nCitations:\n[1] {A}\n[2] {B}\n") == [("undefined-citation", 3)]
+
+
+def test_a_far_number_in_a_pair_is_no_interval_where_pairs_cite(project):
+    text = f"Kept [1, 2].\nLost [1, 40].\n\n## Sources\n\n1. {A}\n2. {B}\n"
+    assert found(project, text) == [("undefined-citation", 2)]
+
+
+def test_an_entry_may_have_a_number_for_each_passage(project):
+    one, two, three = (f"[\\[{n}\\]]({url}#:~:text=kept{n})" for n, url in ((1, A), (2, B), (3, A)))
+    body = f"Exports{one}, backups{two} and plans{three}.\n\n"
+    checked = project.write(
+        {"a.md": f"{body}{one} {three} Exports\n\n<{A}>\n\n{two} Backups\n\n<{B}>\n"}
+    ).check()
+    assert (checked.findings, [c["components"]["url"] for c in checked.citations]) == ([], [A, B])
+
+
+def test_markers_that_are_links_need_no_list(project):
+    text = f"Kept [1][2], and so [1, 2] and [[7]]({C}).\n\n## References\n\n[1]: {A}\n[2]: {B}\n"
+    checked = project.write({"notes.md": text}).check()
+    assert (checked.findings, {c["components"]["url"] for c in checked.citations}) == ([], {A, B, C})
+
+
+def test_a_list_may_be_typed_as_code(project):
+    assert found(project, f"Kept [1].\n\n## References\n\n```\n[1] {A}\n```\n") == []
+
+
+def test_a_formatter_may_number_all_but_the_first_item_one(project):
+    text = f"Kept [1-4].\n\n## Sources\n\n1. {A}\n1. {B}\n\n### Others\n\n3. {C}\n1. {C}/2\n"
+    assert found(project, text) == []
+
+
+@pytest.mark.parametrize("name", ["2^", "1_2"])
+def test_numbered_footnotes_of_chatbots(project, name):
+    assert found(project, f"The pattern is kept [^{name}].\n") == [("undefined-citation", 1)]
+    assert found(project, f"The pattern is kept [^{name}].\n\n[^{name}]: {A}\n") == []
+
+
+def test_a_footnote_may_have_a_space_in_its_name(project):
+    assert found(project, f"Kept.[^Example 2020]\n\n[^Example 2020]: {A}\n") == []
