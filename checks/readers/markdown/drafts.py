@@ -51,13 +51,7 @@ def paragraph_drafts(markup: Markup, passage: Passage, start: int) -> Iterator[D
     shown = markup.shown
     labels = _labels(shown, start, passage.end) or _labels_under_a_lead_in(markup, passage, start)
     if not labels:
-        lines = [line.span() for line in re.compile(r".+").finditer(shown, start, passage.end)]
-        if len(lines) > 1 and all(
-            _AUTHORS_FIRST.match(shown, *ln) and _YEAR.search(shown, *ln) for ln in lines
-        ):
-            yield from (Draft(*line, markup.span(*line)) for line in lines)
-        else:
-            yield Draft(start, passage.end, passage.span)
+        yield from _reference_lines(markup, start, passage.end) or [Draft(start, passage.end, passage.span)]
         return
     for label, following in zip(labels, [*labels[1:], None], strict=True):
         end = max(label.end(), following.start() - 1) if following else passage.end
@@ -66,6 +60,15 @@ def paragraph_drafts(markup: Markup, passage: Passage, start: int) -> Iterator[D
         typed_end = max([typed_end, *(anchor.span.end for anchor in markup.anchors_in(label.end(), end))])
         number, *more = (str(int(digits)) for digits in re.findall(r"\d+", label[1]))
         yield Draft(label.end(), end, Span(label_span.start, typed_end), number, label_span, tuple(more))
+
+
+def _reference_lines(markup: Markup, start: int, end: int) -> list[Draft]:
+    """The lines of a paragraph that has a scholarly reference on each."""
+    if not _AUTHORS_FIRST.match(markup.shown, start, end):
+        return []
+    lines = (line.span() for line in re.compile(r".+").finditer(markup.shown, start, end))
+    drafts = [Draft(*line, markup.span(*line)) for line in lines]
+    return drafts if len(drafts) > 1 and all(is_reference(markup, draft) for draft in drafts) else []
 
 
 def _labels(shown: str, start: int, end: int) -> list[re.Match[str]]:

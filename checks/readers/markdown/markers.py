@@ -17,7 +17,10 @@ _MARKER = re.compile(
 )
 # It opens with the digit, and only then looks behind, so that `re` can skip ahead.
 _EXPORTED = r"[0-9](?<=[^\W\d][.,:;].|[)\"”%][.,].|[.,][\"”].)(?<!\b[A-Za-z]\..)[0-9]{0,2}(?=\s)"
-_ENDS_A_SENTENCE = r"(?:(?<=[A-Za-z]{4}\.)|(?<=[)\"”%]\.)|(?<=\.[\"”]))\d+(?:\n\n|\s+[A-Z|])"
+_ENDS_A_SENTENCE = (
+    r"(?:(?<=[A-Za-z]{3}\.)(?<!\b(?i:fig|vol|sec|art|ver|rev|tab|ref)\.)|(?<=[)\"”%]\.)|(?<=\.[\"”]))"
+    r"\d+(?:\n|\s+[A-Z|])"
+)
 _NOT_A_CITATION = (
     r"(?i)(?:[=∈×]|\b(?:range|interval|between|within|shape|array|list|vector|index|indices|bits?|bytes?"
     r"|values?|returns?|scale)(?:\s(?:of|is))?:?)\s?\Z"

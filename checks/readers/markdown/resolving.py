@@ -137,6 +137,7 @@ class Numbering:
         usual = [marker for marker, _, complete in resolved if complete or lost_its_list]
         habits = _Habits(Counter(marker.shape for marker in usual), any(m.labels[1:] for m in usual))
         inside_lists = [draft.span for draft in entries if not draft.is_footnote]
+        notes = {marker.labels[0] for marker, _, _ in resolved if markup.shown[marker.start - 1] == "\n"}
         found = []
         for each in resolved:
             marker, drafts, complete = each
@@ -147,12 +148,17 @@ class Numbering:
                     found.append(Dangling(marker.span.of(markup.text)[1:-1], marker.span))
             elif (numbered or cited_before) and not covers(inside_lists, marker.span.start):
                 missing = [n for n in marker.labels if n not in self._anywhere and n not in self._shown]
-                if not held:  # the standard wants an entry even for a marker that is a link itself
-                    missing = [n for n in missing if n not in markup.numbered_links]
-                    missing = [n for n in missing if not each.own_source or self._has_a_place_for(int(n))]
+                if not held:  # the standard wants an entry, whatever else explains the marker
+                    missing = [n for n in missing if not self._is_explained(markup, each, n, notes)]
                 if missing and self._surely_cites(marker, max(map(int, missing)), bool(drafts), habits):
                     found += [Dangling(label, marker.span) for label in missing]
         return found
+
+    def _is_explained(self, markup: Markup, found: Resolved, label: str, notes: set[str]) -> bool:
+        """Whether a number leads somewhere without an entry: as a link, or to a line that opens with it."""
+        if label in markup.numbered_links or (found.own_source and not self._has_a_place_for(int(label))):
+            return True
+        return label in notes and not (self._lists and found.marker.shape is Shape.PLAIN)
 
     def _has_a_place_for(self, number: int) -> bool:
         """Whether it falls in a gap of the list, or straight after it."""

@@ -38,7 +38,7 @@ _BRACKET = re.compile(
 _NUMBERED_DEFINITION = r"\n\[([1-9]\d{0,2})\]:"
 _LISTED_SOURCE = r"\n[1-3][.)]\s.*(?:\n .*){0,2}?(?:://|\b\d{4}\b)"
 _HEADING = (
-    rf"\n(?![\n`]|    |.{{70}})[^\w\n]{{0,16}}+"
+    r"\n(?![\n`]|    |(?<!\n\n)[a-z])(?=.{2,69}+(?<![,;{])(?<![^sy]\.)\n)[^\w\n]{0,16}+"  # a short line
     r"(?:(?<=<)(?:[ah]\d?\b[^>\n]*>(?:</a> ?)?|(?:details>\s?<)?summary>)|(?<=:)\w+: |_++)?"
     rf"(?i:{SOURCES_HEADING})[^\w\n]{{0,16}}+(?:_|\n|(?<=[(<])|[\w-]+[>)}}])"
 )

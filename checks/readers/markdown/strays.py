@@ -21,9 +21,12 @@ def stray_entries(markup: Markup, drafts: Sequence[Draft], *, has_list: bool) ->
     """Those with a grade, a `[1]` or an identifier, and a list that the text cites."""
     runs = numbered_runs(drafts)
     kept = {draft for draft in drafts if _is_graded_entry(markup, draft)}
+    # In a graded list, an entry that has lost its grade is still an entry.
     kept.update(*[run for run in runs if 2 * len(kept.intersection(run)) >= len(run)])
-    if not has_list:
-        kept.update(_bracketed_list(markup, drafts) or ([] if kept else _cited_list(markup, runs)))
+    if not has_list and (bracketed := [draft for draft in drafts if _is_bracketed(markup, draft)]):
+        kept.update(_bracketed_list(markup, bracketed))  # if they are only notes, the markers mean them
+    elif not has_list and not kept:
+        kept.update(_cited_list(markup, runs))
     for draft in drafts:
         if draft not in kept and is_reference(markup, draft) and has_identifier(markup, draft):
             draft.label = draft.label_span = None
@@ -39,14 +42,18 @@ def _is_graded_entry(markup: Markup, draft: Draft) -> bool:
     return bool(dated or (markup.sources_in(draft.start, draft.end) and (draft.label or draft.is_item)))
 
 
+def _is_bracketed(markup: Markup, draft: Draft) -> bool:
+    label = draft.label_span
+    return label is not None and markup.text[label.start] + markup.text[label.end - 1] in ("[]", "[:")
+
+
 def _bracketed_list(markup: Markup, drafts: Sequence[Draft]) -> list[Draft]:
     """`[1] Author…` lines, as against table notes, or sentences like "[1] shows that"."""
-    text = markup.text
     found = [
         draft
         for draft in drafts
         if draft.label_span
-        and text[draft.label_span.start] + text[draft.label_span.end - 1] == "[]"
+        and markup.text[draft.label_span.end - 1] == "]"
         and not re.match(r"[a-z]+ ", markup.shown[draft.start : draft.start + 20])
     ]
     restarts = len({draft.label for draft in found}) < len(found) * 0.7

@@ -71,6 +71,19 @@ def test_markers_that_are_links_need_no_list(project):
     assert (checked.findings, {c["components"]["url"] for c in checked.citations}) == ([], {A, B, C})
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Kept [1], [2] and [3].\n\n[1]: {A}\n[2]: {B}\n[3]: Only on paid plans.\n",
+        f"Kept [1], [2] and [3].\n\n**[1]:** Paid.\n\n**[2]:** Free.\n\n1. {A}\n2. {B}\n",
+        f"Kept<sup>1</sup>, sent<sup>2</sup>, lost<sup>3</sup>.\n\n<sup>3</sup> Rare."
+        f"\n\n## Sources\n\n1. {A}\n2. {B}",
+    ],
+)
+def test_a_number_may_lead_to_a_note(project, text):
+    assert found(project, text) == []
+
+
 def test_a_list_may_be_typed_as_code(project):
     assert found(project, f"Kept [1].\n\n## References\n\n```\n[1] {A}\n```\n") == []
 
