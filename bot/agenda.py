@@ -85,7 +85,7 @@ if redis.call('GET', commit) == subject then redis.call('DEL', commit) end
 redis.call('HDEL', task, 'holder')
 """
 _POSTPONE = """
-redis.call('HSET', task, 'failures', ARGV[6], 'overruns', ARGV[7])
+redis.call('HSET', task, 'failures', ARGV[6], 'overruns', ARGV[7], 'crashes', ARGV[8])
 redis.call('ZADD', due, now + (redis.call('HDEL', task, 'woken') == 1 and 0 or ARGV[5]), subject)
 return 1
 """
@@ -250,8 +250,8 @@ class Claim:
         return _events(value for value in waiting if value not in self._taken.values())
 
     def postpone(self, seconds: float, *, failed: bool = False) -> None:
-        failures = self.failures + failed
-        self._while_holding(_RELEASE + _POSTPONE, self._commit, seconds, failures, self.overruns)
+        counts = self.failures + failed, self.overruns, self.crashes
+        self._while_holding(_RELEASE + _POSTPONE, self._commit, seconds, *counts)
 
     def finish(self) -> None:
         answered = (part for pair in self._taken.items() for part in pair)

@@ -65,14 +65,11 @@ class Evaluation:
         self._memory = Memory.of(self._redis, claim.subject)
         self._target: Target | None = None
 
-    def look(self) -> Target:
-        """Asks GitHub what there is to check. Until then, `fail` has only the events to go by."""
-        self._target = self._target or find_target(self._repository, self._claim, self._memory.head)
-        log_with(commit=self._target.head)
-        return self._target
+    def has_a_new_head(self) -> bool:
+        return self._memory.head not in (self._look().head, "")
 
     def run(self) -> None:
-        memory, target = self._memory, self.look()
+        memory, target = self._memory, self._look()
         self._leave_earlier_heads(target)
         if not target.is_open:
             log("nothing to check", cause="closed")
@@ -107,6 +104,12 @@ class Evaluation:
         publisher = self._publisher(target.head, target)
         outcome = outcomes.unfinished(cause, events[-1].delivery, will_retry=will_retry)
         self._completed(outcome, publisher.complete(publisher.begin(), outcome))
+
+    def _look(self) -> Target:
+        """Asks GitHub what there is to check. Until then, `fail` has only the events to go by."""
+        self._target = self._target or find_target(self._repository, self._claim, self._memory.head)
+        log_with(commit=self._target.head)
+        return self._target
 
     def _evaluate(self, target: Target, events: Sequence[Event]) -> None:
         if not self._claim.lock_commit(target.head):

@@ -142,9 +142,11 @@ class _Turn:
     def _answer_for_earlier_attempts(self) -> None:
         """Nobody waits on a job that dies or is stuck, and a large one still gets its verdict."""
         claim, settings = self._claim, self._settings
-        if self._evaluation and claim.overruns:
+        if self._evaluation and (claim.overruns or claim.crashes >= _CRASHES_BEFORE_SAYING_SO):
             with suppress(GitHubError):
-                self._evaluation.look()
+                if self._evaluation.has_a_new_head():
+                    claim.overruns = claim.crashes = 0
+                    raise NotYet("a new commit starts afresh", 0)
         killed = "its process was killed again and again, perhaps for want of memory"
         if claim.crashes >= _CRASHES_BEFORE_GIVING_UP:
             raise GitHubError(killed)
@@ -199,14 +201,14 @@ class _Turn:
         is_overdue = claim.failures > 1 and time.time() - claim.events[0].received > _SECONDS_BEFORE_SAYING_SO
         if is_overdue or claim.failures >= _FAILURES_BEFORE_SAYING_SO:
             self._say_so(str(error))
-        return self._retry(str(error))
+        return self._retry(error)
 
     def _doubt(self, error: Refused) -> str:
         if self._claim.failures >= _REFUSALS_TO_DOUBT:
             return self._give_up(str(error))
         if not self._claim.failures:  # once only, so that the last attempt's token is not a new one
             self._client.drop_token()
-        return self._retry(str(error))
+        return self._retry(error)
 
     def _say_so(self, cause: str) -> None:
         if self._evaluation:
@@ -222,16 +224,18 @@ class _Turn:
         except GitHubError as error:
             if time.time() - claim.events[-1].received < _OLDEST_EVENT_SECONDS:
                 if isinstance(error, Unavailable):
-                    return self._retry(str(error))
+                    return self._retry(error)
                 if isinstance(error, Forbidden):  # the event that lifts it wakes us sooner
                     claim.failures = 0
                     return self._postpone(_PARKED_SECONDS, str(error))
         claim.finish()
         return "failed"
 
-    def _retry(self, cause: str) -> str:
+    def _retry(self, error: GitHubError) -> str:
         seconds = min(self._settings.retry_seconds * 2 ** min(self._claim.failures, 20), _LONGEST_PAUSE)
-        return self._postpone(seconds, cause, failed=True)
+        if isinstance(error, Unavailable):
+            seconds = max(seconds, round(error.landing_seconds, 2))
+        return self._postpone(seconds, str(error), failed=True)
 
     def _postpone(self, seconds: float, cause: str, *, failed: bool = False) -> str:
         self._claim.postpone(seconds, failed=failed)

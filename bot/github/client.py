@@ -1,6 +1,7 @@
 """A job's requests to GitHub: tokens, pages and queries. No write is ever sent twice."""
 
 import re
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
@@ -61,7 +62,13 @@ class Client:
 
     def write(self, method: str, path: str, body: Json | None = None) -> Any:
         self._before_write()
-        return json_in(self._send(method, path, {}, body))
+        started = time.monotonic()
+        try:
+            return json_in(self._send(method, path, {}, body))
+        except Unavailable as error:
+            # A write that was slow to fail may still be running, unseen by a retry that looks too soon.
+            error.landing_seconds = 2 * (time.monotonic() - started)
+            raise
 
     def query(self, text: str, **variables: object) -> Any:
         response = self._read("POST", self._graphql_url, {}, {"query": text, "variables": variables})

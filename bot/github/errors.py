@@ -9,6 +9,7 @@ class Unavailable(GitHubError):
     """It may work later. If the request was a write, it may also have taken effect."""
 
     after_progress = False  # this attempt got further than the last, so the next may well finish
+    landing_seconds = 0.0  # for which the write may yet take effect
 
 
 class Hiccup(Unavailable):

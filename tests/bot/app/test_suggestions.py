@@ -105,6 +105,18 @@ def test_a_rejected_suggestion_does_not_lose_the_others(app, github, repo, monke
     assert [comment.line for comment in pull.review_comments] == [5, 9]
 
 
+def test_a_thread_that_github_leaves_blank_is_passed_over(app, github, repo):
+    def with_blanks(proceed):
+        reply = proceed()
+        threads = reply.body["data"]["repository"]["pullRequest"]["reviewThreads"]
+        threads["nodes"] += [None, {"comments": {"nodes": None}}, {"comments": {"nodes": [None]}}]
+        return reply
+
+    github.intercept("POST", "reviewThreads", with_blanks)
+    pull = repo.open_pull(FIXABLE)
+    assert (app.check_of(pull).title, len(pull.review_comments)) == ("1 error", 1)
+
+
 def test_a_flood_of_suggestions_comes_thirty_at_a_time(app, repo):
     pull = repo.open_pull({"notes.md": notes(*map(fixable, range(40)))})
     app.check_of(pull)

@@ -9,7 +9,7 @@ from bot.settings import Settings
 from checks.environment import Environment
 from tests.checks.review import documents
 from tests.deployment import Deployment
-from tests.pull_requests import BROKEN, QUICK, notes, stalled
+from tests.pull_requests import BROKEN, CLEAN, QUICK, held_deliveries, notes, stalled
 from tests.standins.model import ModelServer
 from tests.standins.server import Response
 from tests.standins.wayback import Wayback
@@ -52,17 +52,21 @@ def test_a_jobs_limit_leaves_room_in_two_minutes_with_a_model_too():
 
 @pytest.mark.slow
 def test_a_job_past_its_time_fails_the_check_and_gets_one_longer_attempt():
-    with Deployment({**QUICK, "CITEWARDEN_JOB_SECONDS": "1"}, workers=2) as app:
-        large, stuck = app.github.create_repository(), app.github.create_repository()
-        with stalled(app.github, "GET", f"{stuck.full_name}/compare", times=100):
+    with Deployment({**QUICK, "CITEWARDEN_JOB_SECONDS": "1"}, workers=3) as app:
+        large, stuck, mended = repositories = [app.github.create_repository() for _ in range(3)]
+        with held_deliveries(app.github) as held:
+            pulls = [repository.open_pull(BROKEN) for repository in repositories]
+        forever = f"{stuck.full_name}/compare|{mended.full_name}/compare.*{pulls[2].head}"
+        with stalled(app.github, "GET", forever, times=100):
             with stalled(app.github, "GET", f"{large.full_name}/compare", times=100):
-                pulls = large.open_pull(BROKEN), stuck.open_pull(BROKEN)
+                for delivery in held:
+                    app.github.webhooks.deliver(delivery)
                 app.wait_for(lambda: large.runs and large.runs[0].conclusion)
-            for pull in pulls:
-                app.check_of(pull)
+            app.wait_for(lambda: mended.runs and mended.runs[0].conclusion)
+            pulls[2].push(CLEAN)
+            assert [app.check_of(pull).conclusion for pull in pulls] == ["failure", "failure", "success"]
         assert [run.title for run in large.runs] == [f"{PAST_ITS_LIMIT} 1 s", "1 error"]
         assert [run.title for run in stuck.runs] == [f"{PAST_ITS_LIMIT} 1 s", f"{PAST_ITS_LIMIT} 6 s"]
-        assert {run.conclusion for run in stuck.runs} == {"failure"}
 
 
 @pytest.mark.slow

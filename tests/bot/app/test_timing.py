@@ -110,6 +110,14 @@ def test_a_failed_write_is_never_doubled(app, github, repo, method, path, skip, 
     assert [note["start_line"] for note in run.annotations] == list(range(5, 245, 2))
 
 
+def test_a_write_that_was_slow_to_fail_gets_time_to_land(app, github, repo):
+    github.intercept("POST", f"{repo.full_name}/pulls/1/reviews", lambda _: time.sleep(0.3))
+    pull = repo.open_pull(FIXABLE)
+    [wait] = app.wait_for(lambda: app.logged("will go on later", repository=repo.full_name))
+    assert wait["seconds"] >= 0.6
+    assert (app.check_of(pull).title, len(pull.review_comments)) == ("1 error", 1)
+
+
 @pytest.mark.parametrize(
     ("pattern", "refusal"),
     [

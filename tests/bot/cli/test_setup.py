@@ -79,6 +79,15 @@ def test_a_wrong_state_or_code_saves_nothing(tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
+def test_a_null_webhook_secret_never_becomes_a_word_to_sign_with(project, tmp_path):
+    with GitHub() as github, setup(github, tmp_path / "data") as (process, address, environment):
+        github.manifest_codes["x"], github.webhooks.secret = github.manifest, None
+        urllib.request.urlopen(address.replace("/?", "/callback?code=x&")).read()
+        assert process.wait(60) == 0
+    project.environment["CITEWARDEN_DATA_DIR"] = environment["CITEWARDEN_DATA_DIR"]
+    assert "GITHUB_WEBHOOK_SECRET is not set" in project.run("web").output
+
+
 def test_saved_credentials_are_not_replaced_unasked(project):
     project.write({"data/credentials.json": "{}"}).environment["CITEWARDEN_DATA_DIR"] = "data"
     result = project.run("setup", "--url", "https://checks.example.com")
