@@ -68,7 +68,8 @@ def _is_own(identifier: Identifier, citation: Citation, reference: Reference) ->
         is_remarked_on = identifier in identifiers_in(note) and len(without_identifiers(note).split()) > 2
         return not (is_remarked_on and citation.url and identifier not in identifiers_in(citation.url.value))
     urls = " ".join(url.value for url in (citation.url, citation.online_url) if url)
-    if identifier in identifiers_in(urls):
+    is_all_that_is_written = not urls and not reference.text.strip(" |")
+    if identifier in identifiers_in(urls) or is_all_that_is_written:
         return True
     if citation.note and identifier in identifiers_in(citation.note.value):
         return False

@@ -7,26 +7,19 @@ from typing import Any
 
 from checks.model.citations import Citation, Claim, Convention
 from checks.model.markdown import GradedCitation
-from checks.model.spans import Field, Span
+from checks.model.spans import Field
 from checks.readers.markdown.block_quotes import BlockQuotes
 from checks.readers.markdown.claims import Call, Claims
 from checks.readers.markdown.drafts import Draft, names_a_source, reads_as_prose
-from checks.readers.markdown.fields import read_csl, read_fields, reads_as_title
+from checks.readers.markdown.fields import read_csl, read_fields
 from checks.readers.markdown.inline_claims import InlineClaims
 from checks.readers.markdown.markup import Markup, Passage, covers, is_repository_path
 from checks.readers.markdown.quotations import quoted_stretches, word_count
 from checks.readers.markdown.resolving import Resolved
 from checks.readers.markdown.signs import IDENTIFIER
+from checks.readers.markdown.works import identified_works
 from checks.text.addresses import page_key
-from checks.text.sentences import sentences
 from checks.text.words import words
-
-# It opens with the colon, and only then looks behind, so that `re` can skip ahead.
-_LABELLED_IDENTIFIER = (
-    r":(?:(?<=\b((?i:doi)):) ?10\.\d{4,9}/[\w./();:-]{0,200}[^\W_]"
-    r"|(?<=\b((?i:arxiv)):) ?\d{4}\.\d{4,5}(?:v\d+)?\b)"
-)
-_SENTENCE_REACH = 400
 
 
 class Citations:
@@ -61,7 +54,7 @@ class Citations:
             yield Citation(span=url.span, text=url.value, url=url, claims=tuple(claims))
         entries = [draft.span for draft in self._fields]
         seen: set[tuple[str, str | None]] = {(url, None) for url in self._link_claims}
-        for citation in _identified_works(self._markup):
+        for citation in identified_works(self._markup):
             key = citation.text, citation.title.value if citation.title else None
             if key not in seen and not covers(entries, citation.span.start):
                 seen.add(key)
@@ -128,30 +121,6 @@ class Citations:
                 stands_alone = opening[0] or len(excerpt.value) + 3 >= len(note.value)
                 if stands_alone and word_count(excerpt.value) > 3:
                     yield Claim(excerpt.value, excerpt.span, None, (excerpt,))
-
-
-def _identified_works(markup: Markup) -> Iterator[Citation]:
-    for start, end, _, url in markup.anchors:
-        if re.search(IDENTIFIER, url.value):
-            title = markup.field(start, end) if reads_as_title(markup.shown[start:end]) else None
-            yield Citation(
-                span=url.span, text=url.value, url=url, title=title, note=_sentence_around(markup, start)
-            )
-    for found in re.finditer(_LABELLED_IDENTIFIER, markup.shown):
-        start = found.start() - len(found[1] or found[2])
-        if (
-            not markup.is_literal(start)
-            and not markup.anchor_at(start)
-            and not markup.anchor_at(found.end() - 1)
-        ):
-            span, text = markup.span(start, found.end()), markup.shown[start : found.end()]
-            yield Citation(span=span, text=text, note=_sentence_around(markup, start))
-
-
-def _sentence_around(markup: Markup, offset: int) -> Field | None:
-    """A work named in prose has no entry, so its sentence is where an author would call it retracted."""
-    nearby = Span(max(0, offset - _SENTENCE_REACH), min(len(markup.shown), offset + _SENTENCE_REACH))
-    return next((markup.field(*span) for span in sentences(markup.shown, nearby) if span.end > offset), None)
 
 
 def _is_cross_reference(fields: dict[str, Any]) -> bool:

@@ -112,13 +112,15 @@ def item_draft(item: Item, passages: Sequence[Passage]) -> Draft:
 
 
 def item_drafts(markup: Markup, item: Item, passages: Sequence[Passage]) -> Iterator[Draft]:
-    """A numbered item is one entry with all that it holds. A bullet may only group others."""
-    if item.label:
+    """A numbered item is one entry with all that it holds, unless it heads `[n]` lines."""
+    if item.label and not _heads_entries(markup, item, passages):
         yield item_draft(item, passages)
         return
     parent: Draft | None = None
     for inner, group in groupby(passages, lambda passage: passage.item):
         draft = item_draft(inner or item, list(group))
+        if item.label and inner is item:
+            continue
         if parent and inner is not item and not names_a_source(markup, draft):
             parent.end, parent.span = draft.end, Span(parent.span.start, draft.span.end)
             continue
@@ -127,6 +129,13 @@ def item_drafts(markup: Markup, item: Item, passages: Sequence[Passage]) -> Iter
             draft.label_span = markup.span(*label.span(1))
         parent = draft
         yield draft
+
+
+def _heads_entries(markup: Markup, item: Item, passages: Sequence[Passage]) -> bool:
+    if len(passages) < 2 or passages[1].item is item:
+        return False
+    label = _LABEL.match(markup.shown, passages[1].start, passages[1].end)
+    return bool(label and label[2]) and not names_a_source(markup, item_draft(item, passages[:1]))
 
 
 def numbered_runs(drafts: Sequence[Draft]) -> list[list[Draft]]:

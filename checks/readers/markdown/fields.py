@@ -6,7 +6,7 @@ from typing import Any
 
 from checks.model.markdown import Grade
 from checks.model.spans import Field, Span
-from checks.readers.markdown.markup import Anchor, Markup, address_at
+from checks.readers.markdown.markup import Anchor, Markup, Passage, address_at
 from checks.readers.markdown.signs import IDENTIFIER
 from checks.text.dates import DATE_PATTERN
 from checks.text.sentences import trimmed
@@ -40,6 +40,12 @@ _REMARK = r"(?i)\w[,;:]? \w|un(?:verified|confirmed|reliable|tested|official)|an
 _ITALIC = r"(?<![\w*])[*_](?=\w)([^*_\n]{1,300})[*_](?![\w*])"
 _AFTER_AUTHOR = r"(?:\w\w\.(?<!\b[DM][rs]\.)(?<!Prof\.)|\s[-–—])\s+(?=\w)(?!v\d)"
 _EDGES = " \n\t\xa0.,;:-–—|"
+_COLUMNS = {
+    "title": r"(?:\w+ )?title",
+    "authors": r"authors?|author\(s\)",
+    "published": r"year|published|updated",
+    "retrieved": r"(?:date |last )?(?:retrieved|accessed)(?: on)?|(?:retrieval|access) date",
+}
 
 
 def read_fields(markup: Markup, start: int, end: int, *, held: bool) -> dict[str, Any]:
@@ -94,10 +100,23 @@ def read_fields(markup: Markup, start: int, end: int, *, held: bool) -> dict[str
         fields["link_span"] = link.span if link else None
         if version := _VERSION.search(shown, title_end, max(title_end, words_end)):
             fields["version"] = markup.field(*version.span())
+    if markup.table_heads and (columns := read_columns(markup, markup.passage_at(start))):
+        fields |= columns
     # Without the standard's layout, what follows the address may be the rest of the reference.
     text = squeeze(shown[start : head_end if held else end])
     hidden = (a.url.value for a in anchors if not _shows_address(markup, a))
     fields["text"] = " ".join([text, *(url for url in hidden if re.search(IDENTIFIER, url))])
+    return fields
+
+
+def read_columns(markup: Markup, row: Passage) -> dict[str, Any]:
+    """In a table, the headings say which field is which."""
+    fields = {}
+    for name, heading in _COLUMNS.items() if row.cells else ():
+        cell = markup.cell_under(heading, row)
+        if cell and (words := trimmed(markup.shown, *cell, f'{_EDGES}"“”')):
+            if name in ("title", "authors") or re.fullmatch(DATE_PATTERN, words.of(markup.shown), re.I):
+                fields[name] = markup.field(*words)
     return fields
 
 

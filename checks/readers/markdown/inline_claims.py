@@ -19,7 +19,7 @@ from checks.text.sentences import sentences
 
 _JOINS_MARKERS = re.compile(r"[\s,;]*(?:(?:and|or)\s+)?")
 _BEFORE_ITS_MARKER = re.compile(r"[\s.,;:!?(]{0,6}")
-_HEADS_QUOTATIONS = r"(?i)\b(?:quot(?:e|ation|ed)|excerpt|verbatim)"
+_HEADS_QUOTATIONS = r".{0,20}\b(?:quot(?:e|ation|ed)|excerpt|verbatim).*"
 
 
 class InlineClaims:
@@ -28,7 +28,6 @@ class InlineClaims:
         self._markup = claims.markup
         self._text = claims.text
         self._passages = passages
-        self._table_heads = {p.holder: p for p in reversed(passages) if p.kind is BlockKind.TABLE}
 
     def read(self) -> None:
         for index, passage in enumerate(self._passages):
@@ -123,12 +122,10 @@ class InlineClaims:
 
     def _named_in_row(self, quote: Span, row: Passage) -> Sequence[Call]:
         """Cells also hold examples and prompts, so the column must be headed as one of quotations."""
-        shown, head = self._markup.shown, self._table_heads[row.holder]
         if row.end - row.start > 4 * LONGEST_CLAIM:
             return ()
-        column = shown.count(" | ", row.start, quote.start)
-        headings = shown[head.start : min(head.end, head.start + LONGEST_CLAIM)].split(" | ")
-        if not any(re.search(_HEADS_QUOTATIONS, heading) for heading in headings[column : column + 1]):
+        cell = self._markup.cell_under(_HEADS_QUOTATIONS, row)
+        if not (cell and cell.contains(quote)):
             return ()
         cells = Span(row.start, row.end)
         sources = len(self._claims.links_in(*cells)) + bool(self._claims.markers_in(*cells))

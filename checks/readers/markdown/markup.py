@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
@@ -10,6 +11,8 @@ from checks.model.documents import Block, BlockKind, Layout
 from checks.model.spans import Field, Span, Syntax
 from checks.text.addresses import is_web_address
 from checks.text.wording import squeeze
+
+CELL_BREAK = " | "
 
 _START = attrgetter("start")
 _ADDRESS = re.compile(r"""\w+://(?:[^\s<>"`|()\[\]“”’«»，。；、（）【】\ue200]++|\([^\s<>()]*+\))+""")
@@ -34,6 +37,7 @@ class Passage(NamedTuple):
     level: int  # of a heading
     item: Item | None  # the innermost
     holder: Span | None  # the table or the outermost block quote around it
+    cells: Sequence[int] = ()  # where each of a row's cells starts
 
 
 class Anchor(NamedTuple):
@@ -55,6 +59,7 @@ class Markup:
         self.literals: list[Span] = []  # inline code and mathematics, in the shown text
         self.superscripts: list[Span] = []  # in the shown text
         self.quote_sources: dict[Span | None, Field] = {}  # of `<blockquote cite="…">`, by holder
+        self.table_heads: dict[Span | None, Passage] = {}  # by holder
         self.comments: list[Span] = []
         self.hidden: list[Span] = []  # code, comments and front matter
         self.front_matter = Span(0, 0)
@@ -106,6 +111,19 @@ class Markup:
         index = bisect_right(self.anchors, offset, key=_START) - 1
         return self.anchors[index] if index >= 0 and offset < self.anchors[index].end else None
 
+    def passage_at(self, offset: int) -> Passage:
+        return self.passages[bisect_right(self.passages, offset, key=_START) - 1]
+
+    def cell_under(self, heading: str, row: Passage) -> Span | None:
+        """A table row's cell in the first column whose heading matches a pattern, in the shown text."""
+        head = self.table_heads.get(row.holder)
+        if not head or row is head:
+            return None
+        for named, cell in zip(_cells(head), _cells(row), strict=False):
+            if re.fullmatch(heading, self.shown[named.start : named.end].strip(), re.IGNORECASE):
+                return cell if cell.end > cell.start else None
+        return None
+
     def is_literal(self, offset: int) -> bool:
         return bool(self.literals) and covers(self.literals, offset)
 
@@ -125,6 +143,11 @@ class Markup:
             )
         links = [anchor.url for anchor in self.anchors if is_web_address(anchor.url.value)]
         return Layout(blocks, "".join([*pieces, self.text[position:]]), links)
+
+
+def _cells(row: Passage) -> list[Span]:
+    ends = [start - len(CELL_BREAK) for start in row.cells[1:]]
+    return [Span(start, max(start, end)) for start, end in zip(row.cells, [*ends, row.end], strict=True)]
 
 
 def covers(spans: list[Span], offset: int) -> bool:

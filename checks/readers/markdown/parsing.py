@@ -7,7 +7,7 @@ from typing import Any
 from checks.model.documents import BlockKind
 from checks.model.spans import Field, Span
 from checks.readers.markdown.events import ESCAPE, as_markdown, events, link_definitions
-from checks.readers.markdown.markup import Anchor, Item, Markup, Passage, address_at
+from checks.readers.markdown.markup import CELL_BREAK, Anchor, Item, Markup, Passage, address_at
 from checks.text.front_matter import front_matter
 
 _EMPHASIS = ("Strong", "Emphasis", "Strikethrough")
@@ -52,6 +52,7 @@ class _Walk:
         self.item: Item | None = None
         self.quotes: list[Span] = []  # an HTML one is empty, since its end is not known
         self.table: Span | None = None
+        self.cells: list[int] = []
         self.depth = 0
         self.skipped: tuple[dict[str, str], int] | None = None  # the event, and offset, to resume at
         self.opened: dict[str, tuple[int, int, Field | None]] = {}
@@ -124,7 +125,8 @@ class _Walk:
             self.skipped = {"End": tag}, end
         elif tag == "TableCell":
             if self.first is not None:
-                self.show(" | ", max(self.last, start - 3))
+                self.show(CELL_BREAK, max(self.last, start - len(CELL_BREAK)))
+            self.cells.append(self.length)
         else:
             self.end_passage()
             if tag != "Paragraph":
@@ -151,6 +153,8 @@ class _Walk:
             self.level = int(details["level"][1])
         elif tag == "Table":
             self.table = Span(start, end)
+        elif tag in ("TableHead", "TableRow"):
+            self.cells = []
         elif tag == "HtmlBlock":
             self.html(start, end)
         elif tag == "CodeBlock" and not (self.mdx and details == "Indented"):  # MDX only indents
@@ -209,16 +213,20 @@ class _Walk:
             kind = BlockKind.QUOTE if self.quotes else BlockKind.PARAGRAPH
         holder = self.table or (self.quotes[0] if self.quotes else None)
         span = Span(self.first, self.last)
-        self.markup.passages.append(
-            Passage(self.passage_start, self.length, kind, span, self.level, self.item, holder)
-        )
+        cells = self.cells if self.table else ()
+        passage = Passage(self.passage_start, self.length, kind, span, self.level, self.item, holder, cells)
+        self.markup.passages.append(passage)
+        if cells:
+            self.markup.table_heads.setdefault(holder, passage)
         self.pieces.append("\n\n")
         self.passage_start = self.length = self.length + 2
         self.first = None
         self.opened.clear()
 
     def inline(self, kind: str, value: str, start: int, end: int) -> None:
-        if kind == "InlineHtml":
+        if kind == "InlineHtml" and self.is_placeholder(value):
+            self.text(self.source[start:end], start, end)
+        elif kind == "InlineHtml":
             self.html(start, end)
         elif kind == "FootnoteReference" or (kind == "InlineMath" and self.source[end : end + 1].isdigit()):
             self.text(self.source[start:end], start, end)  # two prices, as in "$5-$9", are no formula
@@ -228,6 +236,16 @@ class _Walk:
             self.show(value, start + (end - start - len(value)) // 2)
             if kind == "Code":
                 self.markup.hidden.append(Span(start, end))
+
+    def is_placeholder(self, tag: str) -> bool:
+        """Such as `<path>`, pasted from a manual. Markdown takes it for HTML, but it is never closed."""
+        bare = re.fullmatch(r"<([A-Za-z][\w-]*)[\w -]*>", tag)
+        return bool(bare and bare[1].lower() not in self.elements)
+
+    @cached_property
+    def elements(self) -> set[str]:
+        closed = {name.lower() for name in re.findall(r"</([A-Za-z][\w-]*)", self.source)}
+        return {*closed, *_HTML_BREAKS, "br", "hr", "wbr", "td", "th", "sup", "cite"}
 
     def html(self, start: int, end: int) -> None:
         for token in re.compile(_HTML).finditer(self.source, start, end):

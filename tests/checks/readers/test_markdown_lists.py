@@ -399,3 +399,21 @@ def test_ordinary_documents_have_one_real_fault(project, corpora):
     assert [(f["rule"], f["path"].rpartition("/")[2]) for f in findings] == [
         ("undefined-citation", "3935-Project-Goals-2026.md")
     ]
+
+
+def test_numbered_groups_may_hold_the_numbered_entries(project):
+    groups = "1. Vendors\n   - [1] Plans https://a.example/\n   - [2] Limits https://b.example/\n"
+    groups += "2. Press\n   - [3] Review https://c.example/\n"
+    checked = project.write(
+        {"a.md": f"One [1], two [2], three [3], four [4].\n\n## Sources\n\n{groups}"}
+    ).check()
+    assert (checked.rules, len(checked.citations)) == (["undefined-citation"], 3)
+
+
+@pytest.mark.parametrize(("day", "rules"), [("2026-01-20", []), ("", ["missing-retrieved-date"])])
+def test_a_tables_headings_name_the_fields_of_its_entries(project, day, rules):
+    table = "| # | Grade | Author | Title | Retrieved | URL |\n|-|-|-|-|-|-|\n"
+    table += f"| 1 | [T1/S1] | Example Docs | Keeping exports | {day} | https://docs.example.com/a |\n"
+    checked = project.write({"a.md": f"Exports expire [1].\n\n## Sources\n\n{table}"}).check()
+    assert [error["rule"] for error in checked.errors] == rules
+    assert checked.citations[0]["components"]["title"] == "Keeping exports"

@@ -151,6 +151,13 @@ def test_what_is_not_surely_a_quotation_is_not_held_against_a_source(project, bo
     assert refuted(project, body) == []
 
 
+def test_a_placeholder_is_a_word_of_the_quotation(project):
+    page = {"a.md": "If a `<path>` is given, only that folder is exported.\n"}
+    text = "> If a <{}> is given, <b>only</b> that folder is exported. ([source](a.md))\n"
+    assert project.write({**page, "notes.md": text.format("path")}).check().rules == []
+    assert project.write({"notes.md": text.format("host")}).check().rules == ["quote-altered"]
+
+
 def test_a_profile_is_not_where_the_words_are(project):
     text = f"> {WRONG}\n> — [writer](https://github.com/writer)\n"
     assert project.write({"notes.md": text}).check().citations == []
