@@ -1,7 +1,7 @@
 """Looks up and reviews the citations that a run is about, and no others."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from typing import TYPE_CHECKING, NamedTuple
 
 from checks.config import Config
@@ -28,6 +28,7 @@ class Gathered(NamedTuple):
     base_evidence: dict[Citation, list[Evidence]]
     skipped_offline: int = 0
     unattempted: int = 0
+    missed: Set[Citation] = frozenset()  # those of them that are at the head
     notes: Sequence[str] = ()
     reviewed: "Reviewed | None" = None
 
@@ -127,7 +128,9 @@ def _look_up(plans: Sequence[_Plan], gathered: Gathered, config: Config, service
             settle_shared_quotations(revision.base.document.citations, gathered.base_evidence)
     missed = {head[index].citation for index in answers.unattempted if index < len(head)}
     # Without the merge base's evidence an old fault would be called new, so that run is incomplete too.
-    return gathered._replace(unattempted=len(missed) or len(answers.unattempted), notes=answers.notes)
+    return gathered._replace(
+        unattempted=len(missed) or len(answers.unattempted), missed=missed, notes=answers.notes
+    )
 
 
 def _review(gathered: Gathered, config: Config, services: Services) -> "Reviewed":
@@ -140,7 +143,7 @@ def _review(gathered: Gathered, config: Config, services: Services) -> "Reviewed
             [
                 CitationResult(citation, gathered.head_evidence.get(citation, ()))
                 for citation in revision.head.document.citations
-                if citation in gathered.changed
+                if citation in gathered.changed and citation not in gathered.missed
             ],
         )
         for revision in gathered.revisions

@@ -10,6 +10,7 @@ from checks.review.probe import probe
 from tests.checks.review.documents import ENTRY, GRADED, RIGHT_CLAIM, SETTINGS, WRONG_CLAIM, notes, quiz
 from tests.standins.model import EVALUATORS, ModelServer, completion, error, plausible, suspicious
 from tests.standins.server import Response
+from tests.standins.web import Web
 
 MANY = [f"Backups last 30 days on plan {letter} [1]." for letter in "abcdefghijklmnopqrst"]
 
@@ -37,6 +38,16 @@ def test_review_is_off_without_a_model_even_with_a_key(project, model):
 def test_nothing_is_sent_when_it_is_switched_off(project, model, settings, arguments):
     project.write({**notes(RIGHT_CLAIM), ".citewarden.toml": settings})
     assert calls_in(project, model, *arguments) == 0
+
+
+def test_a_citation_that_time_ran_out_for_spends_no_call(project, model):
+    ended = threading.Event()
+    with Web({"/backups": lambda _: ended.wait(60) and None}) as site:
+        project.environment |= {**site.environment, "CITEWARDEN_LOOKUP_SECONDS": "0.01"}
+        project.write(notes(RIGHT_CLAIM, entry=ENTRY.replace("https://docs.example.com", site.url)))
+        checked = project.check(offline=False)
+        ended.set()
+    assert (checked.summary["unattempted"], model.calls) == (1, [])
 
 
 def test_links_that_cite_nothing_are_not_reviewed(project, model):
