@@ -74,7 +74,7 @@ def _style(kind: BlockKind, level: int) -> str | None:
 
 def _markdown(markup: Markup) -> Iterator[Paragraph]:
     labelled: Item | None = None
-    for start, end, kind, span, level, item, _ in markup.passages:
+    for start, end, kind, span, level, item, *_ in markup.passages:
         if kind is BlockKind.CODE:
             yield from (
                 Paragraph(_STYLES[kind], [Stretch(line)]) for line in span.of(markup.text).splitlines()
