@@ -83,7 +83,7 @@ class Workspace:
         self.environment = Environment().overridden(**{name: v for name, v in overrides.items() if v})
         self.services = Services(
             self.environment,
-            lambda: open_store(self.environment),
+            lambda: _open_store(self.environment),
             fresh=fresh,
             private_repository=self.environment.flag("CITEWARDEN_PRIVATE_REPOSITORY"),
             public_pull_request=self.environment.flag("CITEWARDEN_PUBLIC_PULL_REQUEST"),
@@ -175,11 +175,13 @@ class Workspace:
             raise Failure(f"{config_file or self.display(SETTINGS_PATH)}, {error}") from None
 
 
-def open_store(environment: Environment) -> Store:
+def _open_store(environment: Environment) -> Store:
     from checks.lookup.sqlite_store import SqliteStore
 
     caches = environment.text("XDG_CACHE_HOME") or "~/.cache"
-    return SqliteStore(Path(environment.text("CITEWARDEN_CACHE_DIR") or f"{caches}/citewarden").expanduser())
+    store = SqliteStore(Path(environment.text("CITEWARDEN_CACHE_DIR") or f"{caches}/citewarden").expanduser())
+    click.get_current_context().call_on_close(store.close)
+    return store
 
 
 def _nearest_with(name: str, folder: Path) -> Path | None:

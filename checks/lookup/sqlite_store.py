@@ -42,6 +42,9 @@ class SqliteStore:
         except (OSError, sqlite3.Error) as error:
             self._give_up(error)
 
+    def close(self) -> None:
+        self._database.close()
+
     def get(self, key: str, *, public: bool = False) -> bytes | None:
         rows = self._run("SELECT value FROM entries WHERE key = ? AND expires > ?", ascii(key), time.time())
         return rows[0][0] if rows else None

@@ -1,6 +1,5 @@
 """Places in a text, and changes to them."""
 
-import json
 import re
 from bisect import bisect_right
 from enum import Enum, auto
@@ -46,6 +45,8 @@ class Syntax(Enum):
     def escape(self, value: str) -> str:
         match self:
             case Syntax.JSON_STRING:
+                import json
+
                 return json.dumps(value, ensure_ascii=False)[1:-1]
             case Syntax.MARKDOWN:
                 return re.sub(r"[\\`*\[\]<]|(?<!\w)_|_(?!\w)", r"\\\g<0>", value)
