@@ -33,6 +33,11 @@ class _Commands(click.Group):
         command: click.Command = import_module(f"{__name__}.{cmd_name.replace('-', '_')}").command
         return command
 
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        if args[0] not in _COMMANDS and not ctx.resilient_parsing:
+            ctx.fail(f'There is no command "{args[0]}". The commands are {", ".join(_COMMANDS)}.')
+        return super().resolve_command(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
         from checks.environment import BadEnvironment
 
@@ -42,14 +47,19 @@ class _Commands(click.Group):
             raise
         except KeyboardInterrupt:  # click would exit with 1, as if it had found something
             ctx.exit(_INTERRUPTED)
-        except (BadEnvironment, OSError) as error:
+        except BadEnvironment as error:
             raise Failure(str(error)) from error
+        except OSError as error:
+            raise Failure(f"{error.filename}: {error.strerror}" if error.filename else str(error)) from error
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="citewarden")
 def cli() -> None:
-    """Checks the citations in documents, quizzes and legal briefs, and opens their sources."""
+    """Checks the citations in documents, quizzes and legal briefs, and opens their sources.
+
+    Start with `citewarden check`, in a folder of documents. Every command has its own --help.
+    """
 
 
 def main() -> None:

@@ -7,7 +7,8 @@ from typing import Any
 
 import click
 
-from bot.cli.workspace import Shown, Workspace, workspace_options
+from bot.cli import Failure
+from bot.cli.workspace import PAGE_ENDINGS, Shown, Workspace, workspace_options
 from checks.fixes import compatible_edits
 from checks.model.report import Report
 from checks.text.wording import counted
@@ -20,12 +21,20 @@ _MAX_FIX_PASSES = 10
 @click.option("--base", metavar="REF", help="Report only what is new since the merge base with REF.")
 @click.option("--fix", is_flag=True, help="Apply the fixes that cannot change a document's meaning.")
 @click.option("--unsafe-fixes", is_flag=True, help="Apply every fix, corrected quotations too.")
-@click.option("--format", "output", type=click.Choice(["text", "json", "sarif", "github"]), default="text")
-@click.option("--page", type=click.Path(dir_okay=False, path_type=Path), help="Also write the review page.")
+@click.option(
+    "--format",
+    "output",
+    type=click.Choice(["text", "json", "sarif", "github"]),
+    default="text",
+    help="Text by default. github is for a step in GitHub Actions.",
+)
+@click.option(
+    "--page", type=click.Path(dir_okay=False, path_type=Path), help="Also write the review page, as HTML."
+)
 @click.option("--all", "unfolded", is_flag=True, help="Show each finding, even where one rule has many.")
-@click.option("--as-found", is_flag=True, help="For hooks: treat named files as if found in a folder.")
+@click.option("--as-found", is_flag=True, help="For hooks: an unreadable PDF or Word file is no error.")
 @click.option("--fresh", is_flag=True, help="Ask the sources again, whatever the cache holds.")
-@click.option("--untrusted-author", is_flag=True, help="With --base: added ignore comments silence no error.")
+@click.option("--untrusted-author", is_flag=True, help="With --base: new ignore comments silence no error.")
 def command(
     fix: bool,
     unsafe_fixes: bool,
@@ -37,8 +46,14 @@ def command(
 ) -> None:
     """Check files or folders (default: this folder).
 
+    Reads Markdown, plain text, Word, PDF, BibTeX, and quizzes and evidence in JSON.
+    `citewarden rules NAME` explains a finding.
+
     Exits with 0 if they pass, 1 on findings at the failing level, and 2 on wrong usage or our own failure.
     """
+    if page and page.suffix.lower() not in PAGE_ENDINGS:
+        # Taken for a flag, as in `--page a.md b.md`, the option would write over a document.
+        raise Failure(f"--page names the file to write, such as review.html, and cannot be {page}.")
     workspace = Workspace(**where)
     shows: Shown = "documents" if page else "citations" if output == "json" else "findings"
 

@@ -10,7 +10,7 @@ from bot.settings import Settings
 _COLOURS = {"ok": "green", "note": "yellow", "FAIL": "red"}
 
 
-@click.command("doctor")
+@click.command("doctor", short_help="Diagnose a deployment of the App.")
 @click.argument("repository", metavar="[OWNER/REPO]", required=False)
 def command(repository: str | None) -> None:
     """Diagnose a deployment, and say whether a repository requires the check.
@@ -18,7 +18,7 @@ def command(repository: str | None) -> None:
     Exits with 1 if anything fails.
     """
     if repository and not re.fullmatch(r"[\w-]+/[\w.-]+", repository):
-        raise click.BadParameter("write it as OWNER/REPO")
+        raise click.UsageError(f'Write the repository as OWNER/REPO, not as "{repository}".')
     from bot.doctor import examine
 
     failed = False

@@ -16,12 +16,12 @@ from checks.rules.sources.freshness import dated, refreshing_edits
 from checks.text.wording import counted
 
 
-@click.command("refresh")
+@click.command("refresh", short_help="Read the sources again, and update access dates.")
 @workspace_options
 def command(**where: Any) -> None:
     """Read the sources again, and update the access dates of the citations that still hold.
 
-    Exits with 1 if a source now refutes its citation, or if time ran out.
+    It edits the documents in place. Exits with 1 if a source now refutes its citation, or if time ran out.
     """
     workspace = Workspace(**where, fresh=True)
     workspace.config = replace(workspace.config, review=False, links="cited")

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from bot.cli import Failure
-from bot.cli.workspace import Workspace, workspace_options
+from bot.cli.workspace import PAGE_ENDINGS, Workspace, workspace_options
 from checks.config import SETTINGS_PATH
 from checks.locators import repository_paths
 from checks.model.report import Report
@@ -20,13 +20,13 @@ _FORMATS = ("html", "citation-json", "evidence-json", "docx")
 _STANDARD_OUTPUT = Path("-")
 
 
-@click.command("report")
+@click.command("report", short_help="Write a review page, a Word copy or data.")
 @workspace_options
 @click.option(
     "--format",
     "form",
     type=click.Choice(_FORMATS),
-    help="By default docx for a .docx file, and otherwise html.",
+    help="Needed unless FILE ends in .html or .docx.",
 )
 @click.option(
     "-o",
@@ -41,10 +41,10 @@ def command(form: str | None, output: Path, **where: Any) -> None:
 
     Exits with 0 once the report is written, whatever it found.
     """
-    form = form or _format_for(output)
     workspace = Workspace(**where)
     # Before the look-ups too, so that a slip costs no time.
     _refuse_to_overwrite(output, filter(None, [*where["paths"], where["config_file"]]))
+    form = form or _format_for(output)
     report = workspace.check()
     write_report(report, form, output, workspace)
     if output != _STANDARD_OUTPUT:
@@ -65,6 +65,8 @@ def write_report(report: Report, form: str, output: Path, workspace: Workspace) 
 def _format_for(output: Path) -> str:
     if (suffix := output.suffix.lower()) == ".json":
         raise Failure("Choose the kind of JSON: --format citation-json or --format evidence-json.")
+    if suffix not in (".docx", *PAGE_ENDINGS):
+        raise Failure(f"{output} is neither .html nor .docx. Choose another name, or give --format.")
     return "docx" if suffix == ".docx" else "html"
 
 

@@ -18,13 +18,16 @@ from checks.text.decoding import decode
 
 @click.command("score-model")
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
-@click.option("--limit", type=click.IntRange(min=1), help="Score this many rows, the same ones every time.")
-@click.option("--format", "output", type=click.Choice(["text", "json"]), default="text")
+@click.option("--limit", metavar="N", type=click.IntRange(min=1), help="Score a fixed sample of N rows.")
+@click.option(
+    "--format", "output", type=click.Choice(["text", "json"]), default="text", help="Text by default."
+)
 def command(file: Path, limit: int | None, output: str) -> None:
     """Measure a model on labelled claims before you trust it.
 
-    FILE holds one JSON object a line, with `claim`, `source` and `label`. Each row costs three or four
-    calls: no cache, budget or overall time limit applies.
+    FILE holds one JSON object a line, with `claim`, `source` and a `label` of "supported" or "not_supported".
+    CITEWARDEN_LLM_MODEL names the model. Each row costs three or four calls: no cache, budget or overall
+    time limit applies.
     """
     from checks.lookup.sqlite_store import SqliteStore
     from checks.review.labelled import BadRow, read_rows

@@ -7,6 +7,7 @@ from bot.settings import Settings
 @click.command("serve")
 @click.option(
     "--workers",
+    metavar="N",
     type=click.IntRange(min=0),
     default=2,
     envvar="CITEWARDEN_WORKERS",

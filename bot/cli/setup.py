@@ -25,15 +25,16 @@ def _public_address(context: click.Context, parameter: click.Parameter, url: str
     return url
 
 
-@click.command("setup")
+@click.command("setup", short_help="Register the GitHub App in your browser.")
 @click.option(
     "--url",
+    metavar="URL",
     prompt="The public address at which GitHub will reach `citewarden serve`",
     callback=_public_address,
     help="The public address of this deployment.",
 )
-@click.option("--org", help="Register for this organisation, not for your account.")
-@click.option("--name", help="The App's name on GitHub.")
+@click.option("--org", metavar="NAME", help="Register for this organisation, not for your account.")
+@click.option("--name", metavar="NAME", help="The App's name on GitHub.")
 @click.option("--no-browser", is_flag=True, help="Only print the address to open.")
 @click.option("--force", is_flag=True, help="Register another App. The saved credentials are kept as a copy.")
 def command(url: str, org: str | None, name: str | None, no_browser: bool, force: bool) -> None:

@@ -6,7 +6,7 @@ from bot.settings import Settings
 
 @click.command("web")
 def command() -> None:
-    """Run only the receiver of webhooks, on PORT."""
+    """Run only the App's receiver of webhooks, on PORT."""
     from bot.server import listen
     from bot.supervisor import check_port_is_free
 

@@ -6,7 +6,7 @@ from bot.settings import Settings
 
 @click.command("worker")
 def command() -> None:
-    """Run one worker. Any number of them, on any machines, can share one REDIS_URL."""
+    """Run one of the App's workers. Any number of them, on any machines, can share a REDIS_URL."""
     settings = Settings.load()
     settings.check_for_worker()
     settings.check_for_redis()

@@ -1,7 +1,7 @@
 """What every command that reads documents starts from: the files, the settings and the services."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -23,11 +23,22 @@ from checks.model.spans import Edit
 from checks.readers import SUFFIXES, reader_for
 from checks.services import Services, Store
 from checks.text.decoding import decode
+from checks.text.wording import counted, listed
 
 CommandT = TypeVar("CommandT", bound=Callable[..., Any])
 Shown = Literal["documents", "citations", "findings"]
 
+PAGE_ENDINGS = (".html", ".htm", "")  # with none for standard output
 _BYTES_FOR_ONE_CORE = 400_000
+_MOST_NAMED = 5
+_WHAT_IS_READ = f"A document's name ends in {listed(SUFFIXES, 'or')}."
+
+
+def _day(text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise click.BadParameter(f'"{text}" is not a date in the form YYYY-MM-DD.') from None
 
 
 def workspace_options(command: CommandT) -> CommandT:
@@ -35,9 +46,9 @@ def workspace_options(command: CommandT) -> CommandT:
     file = click.Path(exists=True, dir_okay=False, path_type=Path)
     for option in (
         click.option("--config", "config_file", type=file, help=f"Use this in place of {SETTINGS_PATH}."),
-        click.option("--today", type=date.fromisoformat, metavar="DATE", help="Judge dates as of this day."),
-        click.option("--offline", is_flag=True, help="Read only the sources that are in the repository."),
-        click.argument("paths", nargs=-1, type=click.Path(exists=True, path_type=Path)),
+        click.option("--today", type=_day, metavar="YYYY-MM-DD", help="Judge dates as of this day."),
+        click.option("--offline", is_flag=True, help="Use no network. Local sources are still read."),
+        click.argument("paths", nargs=-1, metavar="[PATH]...", type=click.Path(exists=True, path_type=Path)),
     ):
         command = option(command)
     return command
@@ -65,7 +76,7 @@ class Workspace:
         self.named = {self.files.name_of(target) for target in targets if target not in self._folders}
         self._insisted = set() if as_found else self.named
         if self._insisted and not self._folders and not any(map(reader_for, self.named)):
-            raise Failure(f"Citewarden does not read {paths[0]}. It reads {', '.join(SUFFIXES)}.")
+            raise Failure(f"Citewarden does not read {paths[0]}. {_WHAT_IS_READ}")
 
         self._base: str | None = None
         settings: Files = self.files
@@ -102,7 +113,26 @@ class Workspace:
                 report = self._check_changes(self._base, services, author_may_ignore)
             else:
                 report = self._check_files(services, shows)
-        return replace(report, notes=[*self._notes, *report.notes])
+        return replace(report, notes=[*self._notes, *self._passed_over(report), *report.notes])
+
+    def _passed_over(self, report: Report) -> Iterator[str]:
+        """A pass must not seem to cover a file that the user named and nobody read."""
+        if self._base:
+            return
+        unread = sorted(self._insisted.difference(checked.document.path for checked in report.documents))
+        for path in unread[:_MOST_NAMED]:
+            cause = (
+                "the settings exclude it"
+                if self.config.excludes(path)
+                else "it is neither a quiz nor evidence"
+                if reader_for(path) == "json_files"
+                else "Citewarden does not read this kind of file"
+            )
+            yield f"{self.display(path)} was not checked: {cause}."
+        if more := unread[_MOST_NAMED:]:
+            yield f"{counted(len(more), 'more named file')} went unchecked."
+        if not report.documents and not self.named:
+            yield f"No document was found. {_WHAT_IS_READ}"
 
     def _check_files(self, services: Services, shows: Shown) -> Report:
         files = self.files

@@ -59,7 +59,7 @@ def test_settings_are_found_from_a_subfolder_and_paths_print_as_typed(project):
     [
         (["missing.md"], "does not exist"),
         (["brief.doc"], "does not read brief.doc"),
-        (["--today", "soon"], "--today"),
+        (["--today", "soon"], "YYYY-MM-DD"),
         (["--base", "nowhere"], "not a commit"),
     ],
 )
@@ -67,6 +67,27 @@ def test_wrong_usage_exits_with_2(project, arguments, words):
     result = project.commit({"brief.doc": "x"}).run("check", "--offline", *arguments)
     assert result.exit_code == 2
     assert words in result.stderr
+
+
+def test_help_cuts_no_summary_short_and_a_misspelt_command_gets_the_list(project):
+    assert "..." not in project.run("--help").stdout.partition("Commands:")[2]
+    assert "The commands are check, report" in project.run("chek").stderr
+
+
+def test_a_pass_names_the_files_that_it_does_not_cover(project):
+    files = {"a.md": "Hello.", "brief.doc": "x", "data.json": {"a": 1}, "old.md": "Hello."}
+    project.write({**files, ".citewarden.toml": 'exclude = ["old.md"]'})
+    assert project.check(*files).summary["notes"] == [
+        "brief.doc was not checked: Citewarden does not read this kind of file.",
+        "data.json was not checked: it is neither a quiz nor evidence.",
+        "old.md was not checked: the settings exclude it.",
+    ]
+    assert project.check("--as-found", *files).summary["notes"] == []
+    assert project.check().summary["notes"] == []
+
+
+def test_a_folder_without_documents_is_pointed_out(project):
+    assert "No document was found" in project.write({"brief.doc": "x"}).run("check").stdout
 
 
 def test_a_bad_variable_is_named(project):

@@ -24,7 +24,7 @@ def test_a_document_is_never_overwritten(project, chosen, output):
     project.write(samples.ALL)
     (project.root / "link.html").symlink_to("briefs/motion.md")
     (project.root / "hard.html").hardlink_to(project.root / "briefs/motion.md")
-    result = report(project, chosen, "-o", output)
+    result = report(project, chosen, "--format", "html", "-o", output)
     assert result.exit_code == 2
     assert "Choose another name" in result.stderr
     assert project.read("briefs/motion.md") == samples.BRIEF
@@ -33,12 +33,22 @@ def test_a_document_is_never_overwritten(project, chosen, output):
 @pytest.mark.parametrize("output", ["site/retention.md", ".citewarden.toml", "other.toml"])
 def test_nor_is_a_cited_file_or_the_settings(project, output):
     files = {**samples.ALL, "other.toml": samples.ALL[".citewarden.toml"]}
-    assert report(project.write(files), "research", "--config", "other.toml", "-o", output).exit_code == 2
+    result = report(project.write(files), "research", "--config", "other.toml", "--format=html", "-o", output)
+    assert result.exit_code == 2
     assert project.read(output) == files[output]
 
 
 def test_nor_by_the_page_of_a_check(project):
-    assert project.write(samples.ALL).run("check", "--offline", "--page", "briefs/motion.md").exit_code == 2
+    project.write(samples.ALL)
+    (project.root / "link.html").symlink_to("briefs/motion.md")
+    assert project.run("check", "--offline", "--page", "link.html").exit_code == 2
+    assert project.read("briefs/motion.md") == samples.BRIEF
+
+
+@pytest.mark.parametrize("command", [("check", "--page"), ("report", "-o")])
+def test_nor_is_a_document_that_follows_the_option_by_mistake(project, command):
+    result = project.write(samples.ALL).run(*command, "briefs/motion.md", "research", "--offline")
+    assert (result.exit_code, ".html" in result.stderr) == (2, True)
     assert project.read("briefs/motion.md") == samples.BRIEF
 
 
