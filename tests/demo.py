@@ -22,6 +22,7 @@ COLOURS = {"failure": "red", "warning": "yellow", "notice": "cyan", "success": "
 
 
 def main(page=ROOT / "build/review.html"):
+    print("The App is real. GitHub, the cited site, the archive and case law are stand-ins on 127.0.0.1.")
     with ExitStack() as stack:
         site = stack.enter_context(Web({f"/{Path(name).stem}": html for name, html in files("site").items()}))
         archive = stack.enter_context(Wayback())
@@ -37,7 +38,7 @@ def main(page=ROOT / "build/review.html"):
         }
         write_review_page({**before, **added}, app.environment, page)
         run_pull_request(app, app.github.create_repository(before, private=True), added)
-    print(f"\nThe review page for the first commit is {page}")
+    print(f"\nThe review page for the first commit is in {page}")
 
 
 def run_pull_request(app, repository, added):
@@ -45,7 +46,7 @@ def run_pull_request(app, repository, added):
     pull = repository.open_pull(added)
     run = show_check(app, pull, "failure")
     for note in run.annotations:
-        say(f"{note['path']}:{note['start_line']} {note['title']}", COLOURS[note["annotation_level"]])
+        say(place_and_rule(note), COLOURS[note["annotation_level"]])
         say(note["message"], indent=6)
 
     step("Its review suggests the fixes")
@@ -63,7 +64,8 @@ def run_pull_request(app, repository, added):
 
     step("The author applies the suggestions")
     pull.apply_suggestions()
-    show_check(app, pull, "failure")
+    for note in show_check(app, pull, "failure").annotations:
+        say(place_and_rule(note), COLOURS[note["annotation_level"]])
 
     step("The author deletes the fabricated case, and comments /recheck")
     pull.push({BRIEF: pull.read(BRIEF).decode().rpartition("\nA carrier")[0]})
@@ -73,7 +75,7 @@ def run_pull_request(app, repository, added):
 
     step("The merge succeeds")
     pull.merge()
-    say(f"Merged, with {len(pull.review_comments)} of our comments left open.", "green")
+    say(f"Merged. Review comments left open: {len(pull.review_comments)}.", "green")
 
 
 def show_check(app, pull, expected):
@@ -82,6 +84,10 @@ def show_check(app, pull, expected):
     if run.conclusion != expected:
         sys.exit(f"The check should have ended in {expected}.\n{run.summary}")
     return run
+
+
+def place_and_rule(annotation):
+    return f"{annotation['path']}:{annotation['start_line']} {annotation['title']}"
 
 
 def write_review_page(documents, environment, page):

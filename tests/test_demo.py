@@ -7,7 +7,7 @@ def test_the_demo_shows_each_fault_and_ends_in_a_merge(tmp_path, capsys):
     for rule in ("quote-altered", "dead-link", "wrong-case", "invalid-date", "quiz-schema"):
         assert rule in output
     assert '+ The vendor states that "audit logs are retained for 30 days' in output
-    assert "Merged, with 0 of our comments" in output
+    assert "Merged. Review comments left open: 0." in output
     assert "Twombly" in (tmp_path / "review.html").read_text()
 
     readme = (demo.ROOT / "README.md").read_text()

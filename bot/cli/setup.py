@@ -45,6 +45,7 @@ def command(url: str, org: str | None, name: str | None, no_browser: bool, force
     from werkzeug.serving import make_server
 
     from bot.registration.flow import Plan, Registered, create_flow
+    from bot.supervisor import check_port_is_free
 
     settings = Settings(Environment())
     folder = settings.data_directory
@@ -53,6 +54,7 @@ def command(url: str, org: str | None, name: str | None, no_browser: bool, force
     # GitHub hands over the key once, so find out now whether it can be saved.
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     tempfile.TemporaryFile(dir=folder).close()
+    check_port_is_free(settings)
 
     state = secrets.token_urlsafe(24)
     finished: SimpleQueue[Registered] = SimpleQueue()

@@ -22,7 +22,7 @@ def tally(report: Report) -> list[str]:
     if total := statuses.total():
         sentences.append(
             f"{counted(total, 'citation')}: {statuses[Status.VERIFIED]:,} verified, "
-            f"{statuses[Status.REFUTED]:,} refuted, {statuses[Status.UNVERIFIED]:,} not checked."
+            f"{statuses[Status.REFUTED]:,} refuted, {statuses[Status.UNVERIFIED]:,} unverified."
         )
     if report.skipped_offline:
         sentences.append(f"Offline, so {counted(report.skipped_offline, 'look-up')} did not run.")

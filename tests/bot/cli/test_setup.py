@@ -4,6 +4,7 @@ import subprocess
 import urllib.error
 import urllib.request
 from contextlib import contextmanager
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -86,6 +87,13 @@ def test_a_null_webhook_secret_never_becomes_a_word_to_sign_with(project, tmp_pa
         assert process.wait(60) == 0
     project.environment["CITEWARDEN_DATA_DIR"] = environment["CITEWARDEN_DATA_DIR"]
     assert "GITHUB_WEBHOOK_SECRET is not set" in project.run("web").output
+
+
+def test_a_port_in_use_is_wrong_usage(project):
+    with GitHub() as github:
+        project.environment |= {"CITEWARDEN_DATA_DIR": "data", "PORT": str(urlsplit(github.api_url).port)}
+        result = project.run("setup", "--no-browser", "--url", "https://checks.example.com")
+    assert (result.exit_code, "Set HOST or PORT" in result.stderr) == (2, True)
 
 
 def test_saved_credentials_are_not_replaced_unasked(project):

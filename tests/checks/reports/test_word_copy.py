@@ -308,4 +308,4 @@ def test_the_name_of_the_output_chooses_the_format(project):
 
 def test_a_copy_without_comments_is_not_passed_off_as_verified(project):
     written = project.write({"a.md": SOUND}).run("report", "--offline", "-o", "copy.docx")
-    assert "0 verified, 0 refuted, 1 not checked" in written.stderr
+    assert "0 verified, 0 refuted, 1 unverified" in written.stderr
