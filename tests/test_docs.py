@@ -1,6 +1,7 @@
 """The manual says what the product does."""
 
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,17 @@ from checks.rules import all_rules
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 MANUAL = "\n".join(page.read_text() for page in PAGES)
+
+
+def anchors_of(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text())
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_the_readmes_command_finds_the_faults_of_the_examples(project):
+    [command] = re.findall(r"citewarden check (examples .*?) +# finds three errors", MANUAL)
+    shutil.copytree(ROOT / "examples", project.commit().root / "examples")
+    assert project.check(*command.split()).rules == ["quiz-schema", "quote-altered", "invalid-date"]
 
 
 def test_the_rule_reference_is_current(project):
@@ -26,8 +38,10 @@ def test_the_rule_reference_is_current(project):
 def test_links_lead_somewhere_and_settings_load(page):
     text = page.read_text()
     prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", text)
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        assert not anchor or anchor in anchors_of(target), f"{name}#{anchor}"
     for settings in re.findall(r"(?s)```toml\n(.*?)```", text):
         if "[tasks" not in settings:
             parse_settings(settings)
