@@ -40,9 +40,11 @@ def difference(revision: Revision, config: Config) -> Difference:
     # One that still stands untouched excuses nothing: a copy of it is a new citation.
     standing = counts.keys() - {keys[citation] for citation in changed}
     earlier = [c for c in old_keys if old_keys[c] not in standing and c.source_key in sources]
-    return Difference(
-        changed, _with_partners(earlier, list(old_keys)), list((old_counts - counts).elements())
-    )
+    # One that was edited in place excuses its successor there, and so cannot have moved as well.
+    fewer = Counter(c.source_key for c in old_keys) - Counter(c.source_key for c in keys)
+    left = {key for cited, key in old_keys.items() if cited.source_key in fewer}
+    removed = [key for key in (old_counts - counts).elements() if key in left]
+    return Difference(changed, _with_partners(earlier, list(old_keys)), removed)
 
 
 def not_moved_in(

@@ -96,7 +96,7 @@ class Judgement:
         is_hidden = hidden_in(before, self._config)
         # A moved citation is not looked up, and a file that nobody can read shows no sign of moving.
         movable = (f for f in findings if before.text and not f.looked_up and not is_hidden(f))
-        self._gone.update(likeness(finding, before) for finding in movable)
+        self._gone.update(filter(None, (likeness(finding, before) for finding in movable)))
 
     def _excuse_moved(self, checked: CheckedDocument) -> CheckedDocument:
         new, older = [], list(checked.older)

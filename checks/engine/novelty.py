@@ -39,9 +39,15 @@ def already_there(
 
 
 def likeness(finding: Finding, document: Document) -> Hashable:
-    """Equal for a fault before and after it moves to another file, where a source may get a new number."""
+    """Equal for a fault before and after it moves to another file, where a source may get a new number.
+
+    None for a fault of the file as a whole, which cannot move.
+    """
+    record = document.record_at(finding.span.start)
+    if record is None or finding.identity.rstrip("\0") == finding.rule:
+        return None
     wording = finding.citation.text if finding.citation else _line(finding, document)
-    return finding.identity, finding.severity, wording
+    return finding.identity, finding.severity, record, wording
 
 
 def _lightly_edited(

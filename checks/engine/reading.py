@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from checks.config import SETTINGS_PATH, Config
@@ -14,6 +15,7 @@ from checks.readers import read_document, reader_for
 # A file that used one of these keeps its reader when it is renamed, whatever its new ending.
 _BOUND_TO_A_FORMAT = frozenset(Convention) - {Convention.LEGAL}
 _FILES_AT_ONCE = 100
+_MOST_DELETED = 10_000  # files that are read; what moves out of the rest counts as new
 
 # Given the paths that a change touches, names the JSON files that may cite one of them.
 FindCiting = Callable[[frozenset[str]], Iterable[str]]
@@ -95,7 +97,8 @@ def read_changes(
 
 
 def read_deleted(base: Files, changes: Sequence[Change], config: Config) -> list[Version]:
-    paths = [before for before, after in changes if before and not after and _is_checked(before, config)]
+    gone = (before for before, after in changes if before and not after and _is_checked(before, config))
+    paths = list(islice(gone, _MOST_DELETED))
     versions = []
     for start in range(0, len(paths), _FILES_AT_ONCE):
         for path, data in base.read(paths[start : start + _FILES_AT_ONCE]):

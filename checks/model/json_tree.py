@@ -1,5 +1,6 @@
 """A JSON value that remembers where each of its parts is written."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -66,6 +67,13 @@ class JsonDocument(Document):
 @dataclass(frozen=True, eq=False, kw_only=True)
 class EvidenceFile(JsonDocument):
     records: Sequence[Node]  # each is a citation object or an evidence artifact
+
+    def record_at(self, offset: int) -> str | None:
+        index = bisect_right(self.records, offset, key=lambda record: record.span.start) - 1
+        if index < 0 or offset >= (record := self.records[index]).span.end:
+            return None
+        cited = record.get("citation") or record
+        return " ".join(field.value for name in ("source_url", "title") if (field := cited.field(name)))
 
 
 def is_artifact(record: Node) -> bool:

@@ -1,5 +1,6 @@
 """Quizzes. A malformed part is left out here, and reported by the schema rule."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -57,3 +58,8 @@ class QuizDocument(JsonDocument):
     minimum_tier: int | None = None
     requires_quotes: bool = True
     last_validated: Field | None = None
+
+    def record_at(self, offset: int) -> str | None:
+        index = bisect_right(self.questions, offset, key=lambda question: question.node.span.start) - 1
+        question = self.questions[index] if index >= 0 else None
+        return question.text if question and offset < question.node.span.end else None

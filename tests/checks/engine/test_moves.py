@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.samples import entry, question, quiz, quiz_citation, research
+from tests.samples import citation_object, entry, question, quiz, quiz_citation, research
 
 SETTINGS = '[sources.map]\n"https://docs.example.com/" = "docs/"\n'
 PAGE = {".citewarden.toml": SETTINGS, "docs/retention.md": "# Retention\n\nLogs are kept for 30 days.\n"}
@@ -79,3 +79,37 @@ def test_a_quotation_that_loses_its_ignore_comment_is_looked_up(project):
     ignored = research(text=f"<!-- citewarden-ignore quote-not-found: from the printed guide -->\n{claim}")
     checked = after(project, {**PAGE, "a.md": ignored}, {"a.md": research(text=claim)})
     assert checked.rules == ["quote-not-found"]
+
+
+@pytest.mark.parametrize(
+    ("fault", "rule"),
+    [
+        ({"type": "mcq"}, "quiz-schema"),
+        ({"citations": {"correctAnswer": [quiz_citation(None)]}}, "missing-quote"),
+    ],
+)
+def test_a_fault_moves_only_with_its_question(project, fault, rule):
+    base = {**PAGE, "a.json": quiz(question(**fault))}
+    assert after(project, base, {"a.json": quiz(), "b.json": base["a.json"]}).rules == []
+    other = quiz(question(**fault, questionText="For how long are exports kept?"))
+    assert project.write({"b.json": other}).check("--base", "main").rules == [rule]
+
+
+def test_a_fault_moves_only_with_its_record(project):
+    faulty = citation_object(tier="T9")
+    assert after(project, {"a.json": faulty}, {"a.json": citation_object(), "b.json": faulty}).rules == []
+    other = faulty | {"title": "Backups", "source_url": "https://docs.example.com/backups"}
+    assert project.write({"b.json": other}).check("--base", "main").rules == ["invalid-citation-object"]
+
+
+def test_a_fault_of_a_whole_file_does_not_move(project):
+    base = {".citewarden.toml": 'evidence = ["*.md"]\n', "a.md": f"# Findings\n\n{OLD}"}
+    head = {"a.md": OLD + research(), "b.md": f"# Findings\n\n{NEW}"}
+    assert after(project, base, head).rules == ["missing-sources-section"]
+
+
+def test_a_copy_is_new_even_if_the_original_is_edited(project):
+    claim = f'The guide says "{INVENTED}" [1].'
+    head = {"a.md": OLD + research(text=f"{claim} Logs expire [1]."), "b.md": NEW + research(text=claim)}
+    checked = after(project, {**PAGE, "a.md": OLD + research(text=claim)}, head)
+    assert [(f["path"], f["rule"]) for f in checked.findings] == [("b.md", "quote-not-found")]
