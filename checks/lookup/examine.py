@@ -2,7 +2,7 @@
 
 import re
 
-from checks.model.citations import Citation, Claim, Kind
+from checks.model.citations import Citation, Kind
 from checks.model.evidence import QuoteMatch, Support
 from checks.text.quotations import Source, match_quotation
 
@@ -24,13 +24,8 @@ def examine(
     return matches, tuple(
         Support(claim, source.passages.best(claim.text, rivals=claim.rivals))
         for claim in citation.claims
-        if all_passages or (citation.kind is Kind.SOURCE and _has_own_number(claim))
+        if all_passages or (citation.kind is Kind.SOURCE and re.search(r"\d", claim.text))
     )
-
-
-def _has_own_number(claim: Claim) -> bool:
-    quoted = {digits for quotation in claim.quotations for digits in re.findall(r"\d+", quotation.value)}
-    return not quoted.issuperset(re.findall(r"\d+", claim.text))
 
 
 def _is_cleaned_up(citation: Citation, sentence: str) -> bool:

@@ -1,6 +1,7 @@
 """A number in the citing sentence, against the source's matching sentence."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
@@ -55,15 +56,12 @@ def number_mismatch(evidence: Evidence, context: Context) -> Iterator[Problem]:
         isinstance(citation, QuizCitation) and citation.slot is not Slot.CORRECT_ANSWER
     ):
         return
+    co_cited: dict[Span, list[str]] = defaultdict(list)
+    for claim, passages in evidence.co_cited:
+        co_cited[claim.span] += passages
     for claim, passages in evidence.support:
         for ours, theirs in contradictions(claim, passages):
-            elsewhere = (
-                passage
-                for other in evidence.co_cited
-                if other.claim.span == claim.span
-                for passage in other.passages
-            )
-            if any(_agrees(ours, found) for passage in elsewhere for found in figures(passage)):
+            if any(_agrees(ours, found) for passage in co_cited[claim.span] for found in figures(passage)):
                 continue
             message = (
                 f"The source says {quoted(theirs.written)} where this says {quoted(ours.written)}: "

@@ -6,6 +6,7 @@ from benchmarks.paraphrases import tally
 from checks.model.citations import Claim
 from checks.model.spans import Span
 from checks.rules.sources.numbers import contradictions
+from tests.samples import question, quiz, quiz_citation
 
 
 def warnings(project, pairs):
@@ -97,3 +98,15 @@ def test_a_sentence_never_contradicts_itself():
             for _ in range(2)
         )
         assert not list(contradictions(Claim(one, Span(0, 0)), [other, one])), (one, other)
+
+
+def test_check_and_report_find_the_same_number(project):
+    words = "Logs hold 5 thousand lines at most in each project."
+    asked = question(
+        quiz_citation(words, url="logs.txt"),
+        questionText="How many lines do logs hold at most in each project?",
+        options=["5 million lines", "None"],
+        correctAnswer=None,
+    )
+    assert project.write({"logs.txt": words, "a.json": quiz(asked)}).check().rules == ["number-mismatch"]
+    assert "1 warning" in project.run("report", "a.json", "--offline", "-o", "a.html").output
