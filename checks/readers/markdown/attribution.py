@@ -32,6 +32,15 @@ _CREDIT = (
     r"(?m)(?:^\s*+(?:[—–―~]|--?\s|\(?[Ss]ource:)|(?<=[\"”.!?])\s(?:[—–―]|--)"
     r"|\s\(?(?=[Ss]ource(?:\)?\.?\Z|: )))\s*"
 )
+# What a program prints, or what nobody said: "If the ⟦installer⟧ says", "⟦It⟧ warns "…" when".
+_SUPPOSED = (
+    r"\b(?:if|when|whenever|unless|until|once|nowhere|neither|should|would|might|not|never) "
+    r"(?:the |an? |your )?⟦"
+)
+_ON_OCCASION = r"[\"”],? (?:(?:if|when|whenever|unless)\b(?! \w+ing\b)|to (?:the |a )?(?:log|console|std))"
+_ONWARD = (
+    r"(?i)\W*(?:(?:(?:learn|read|see|find out)\s)?more(?:\sinfo\w*)?|(?:(?:see|more)\s)?details|why|how)\W*"
+)
 _PROFILE_HOSTS = ("github.com", "gitlab.com", "twitter.com", "x.com", "medium.com")
 
 
@@ -39,7 +48,13 @@ def leads_into_quotation(shown: str, start: int, link: Anchor, end: int) -> bool
     """Whether the words from `start` to `end`, which hold the link, let it speak."""
     opening = shown[max(start, link.start - 100) : link.start]
     lead_in = re.sub(r"\s+", " ", f"{opening}⟦{shown[link.start : link.end]}⟧{shown[link.end : end]}")
-    return len(lead_in) < 600 and any(re.search(form, lead_in, re.IGNORECASE) for form in _LEADS)
+    if len(lead_in) >= 600 or re.search(_SUPPOSED, lead_in, re.IGNORECASE):
+        return False
+    return any(re.search(form, lead_in, re.IGNORECASE) for form in _LEADS)
+
+
+def is_said_on_occasion(shown: str, quotation_end: int) -> bool:
+    return re.compile(_ON_OCCASION).match(shown, quotation_end - 1) is not None
 
 
 def follows_quotation(shown: str, end: int, link: Anchor) -> bool:
@@ -53,12 +68,16 @@ def credit_opening() -> re.Pattern[str]:
 
 def is_credit_line(shown: str, start: int, link: Anchor, end: int) -> bool:
     """A line that is "(link)" or "from link". A link alone could as well be "Learn more"."""
-    around = shown[start : link.start].strip().lower(), shown[link.end : end].strip().rstrip(".")
-    return around in (("(", ")"), ("from", ""), ("via", ""), ("from the", ""))
+    before, after = shown[start : link.start].strip(), shown[link.end : end].strip().rstrip(".")
+    if before.islower() and shown[start - 2].isalnum():
+        return False  # a sentence that was wrapped here: "This file is generated / from link."
+    return (before.lower(), after) in (("(", ")"), ("from", ""), ("via", ""), ("from the", ""))
 
 
 def may_hold_quotation(shown: str, link: Anchor) -> bool:
     """A home page or a profile says who spoke, not where. "#12" or a hash is a cross-reference."""
+    if re.compile(_ONWARD).fullmatch(shown, link.start, link.end):
+        return False
     url = link.url.value
     host, path = host_of(url).removeprefix("www."), path_of(url).strip("/")
     if not host:

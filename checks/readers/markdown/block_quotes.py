@@ -12,6 +12,7 @@ from checks.readers.markdown.attribution import (
     may_hold_quotation,
 )
 from checks.readers.markdown.claims import Call, Claims
+from checks.readers.markdown.fields import is_capitalised
 from checks.readers.markdown.markup import Anchor, Passage
 from checks.readers.markdown.quotations import (
     introduces_quotation,
@@ -65,7 +66,8 @@ class BlockQuotes:
                 return Span(after.start, after.end), end
         # Markdown makes a list of a credit that opens with a hyphen.
         if after and after.holder == last.holder and shown[end - 1] in '."”!?' and self._is_lone_item(after):
-            return Span(after.start, after.end), end
+            if shown[end - 1] in '"”' or not self._is_further_reading(after):
+                return Span(after.start, after.end), end
         return None, end
 
     def _is_credit_line(self, start: int, end: int) -> bool:
@@ -76,6 +78,11 @@ class BlockQuotes:
         item, holder = passage.item, passage.holder
         closes = item and holder and not item.label and item.span.end >= holder.end - 1
         return bool(closes) and _is_credit(self._text[passage.start : passage.end], "")
+
+    def _is_further_reading(self, item: Passage) -> bool:
+        """A link alone that is no name and no title, such as "Migration guide"."""
+        link, words = self._markup.anchor_at(item.start), self._text[item.start : item.end].strip()
+        return bool(link and link.end >= item.end - 1 and words) and not is_capitalised(words)
 
     def _credited(
         self, group: list[Passage], words: Span, credit: Span | None, before: Passage | None

@@ -8,9 +8,7 @@ from typing import NamedTuple
 
 from checks.model.citations import Claim
 from checks.model.spans import Field, Span
-from checks.readers.markdown.attribution import (
-    may_hold_quotation,
-)
+from checks.readers.markdown.attribution import may_hold_quotation
 from checks.readers.markdown.markup import Anchor, Markup
 from checks.text.wording import squeeze
 

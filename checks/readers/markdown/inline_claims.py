@@ -9,6 +9,7 @@ from checks.model.spans import Span
 from checks.readers.markdown.attribution import (
     credit_opening,
     follows_quotation,
+    is_said_on_occasion,
     leads_into_quotation,
     may_hold_quotation,
 )
@@ -105,7 +106,7 @@ class InlineClaims:
         ):
             is_the_quotation = link.start >= quote.start and link.end >= quote.end - 2
             if is_the_quotation or leads_into_quotation(shown, sentence.start, link, quote.start):
-                return link
+                return None if is_said_on_occasion(shown, quote.end) else link
         return None
 
     def _named_beside(self, quote: Span, index: int) -> Sequence[Call]:
