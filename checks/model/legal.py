@@ -99,6 +99,12 @@ class DoubtfulQuotation(Field):
     __slots__ = ()
 
 
+class BorrowedQuotation(Field):
+    """Words that the cited case itself quotes. It must have them, but may have altered them a little."""
+
+    __slots__ = ()
+
+
 def _no_claims(*_: object) -> tuple[Claim, ...]:
     return ()
 

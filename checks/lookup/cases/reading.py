@@ -12,7 +12,7 @@ from checks.lookup.examine import examine
 from checks.model.cases import Part, QuotePlace
 from checks.model.citations import Citation
 from checks.model.evidence import REFUTING, QuoteMatch, QuoteVerdict, Support
-from checks.model.legal import DoubtfulQuotation
+from checks.model.legal import BorrowedQuotation, DoubtfulQuotation
 from checks.text.quotations import Source, match_quotation
 
 _PRESENT = (QuoteVerdict.VERIFIED, QuoteVerdict.SPLICED, QuoteVerdict.HIDES_NEGATION)
@@ -42,11 +42,7 @@ class CaseText:
     def read(self, citation: Citation, pins: Sequence[range], *, all_passages: bool) -> Reading:
         quotes, support = examine(citation, self._source, ocr=True, all_passages=all_passages)
         places = [self._place(match, pins) for match in quotes if match.verdict in _PRESENT]
-        lacking = tuple(
-            match
-            for match in quotes
-            if match.verdict in REFUTING and isinstance(match.quotation, DoubtfulQuotation)
-        )
+        lacking = tuple(filter(_is_unconfirmed, quotes))
         settled = tuple(match for match in quotes if match not in lacking)
         return Reading(settled, support, tuple(filter(None, places)), lacking, self._hash)
 
@@ -82,3 +78,10 @@ class CaseText:
         return any(
             match_quotation(piece, nearby, ocr=True, cleaned_up=True).verdict in _PRESENT for piece in pieces
         )
+
+
+def _is_unconfirmed(match: QuoteMatch) -> bool:
+    """Whether the case differs from a quotation in a way that proves nothing."""
+    if isinstance(match.quotation, BorrowedQuotation):
+        return match.verdict is QuoteVerdict.ALTERED
+    return isinstance(match.quotation, DoubtfulQuotation) and match.verdict in REFUTING

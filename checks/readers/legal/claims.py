@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from checks.model.citations import Claim
 from checks.model.documents import BlockKind
-from checks.model.legal import CaseCitation, DoubtfulQuotation, Form, LegalCitation
+from checks.model.legal import BorrowedQuotation, CaseCitation, DoubtfulQuotation, Form, LegalCitation
 from checks.model.spans import Field, Span
 from checks.readers.legal.parentheticals import PARENTHETICAL, SUBSEQUENT_HISTORY
 from checks.readers.legal.prose import Prose, plain
@@ -107,11 +107,13 @@ class _Attribution:
             return claim._replace(quotations=())
         is_borrowed = _QUOTES_ANOTHER.search(citation.parentheticals)
         is_shared = _SHARES_THE_WORDS.match(self._text, citation.reach)
-        quotations = (
-            DoubtfulQuotation(*each) if is_borrowed or (is_shared and each.span < citation.span) else each
-            for each in claim.quotations
-        )
-        return claim._replace(quotations=tuple(quotations))
+
+        def qualified(words: Field) -> Field:
+            if isinstance(words, DoubtfulQuotation) or (is_shared and words.span < citation.span):
+                return DoubtfulQuotation(*words)
+            return BorrowedQuotation(*words) if is_borrowed else words
+
+        return claim._replace(quotations=tuple(map(qualified, claim.quotations)))
 
     def _claim(self, citation: LegalCitation, previous: Claim | None) -> Claim | None:
         text, start = self._text, citation.span.start

@@ -18,7 +18,11 @@ _COURT = (
 )
 _SPEAKS = rf"\s(?:(?:ha[sd]|have|also|long|then|further|often|\w+ly)\s){{0,3}}(?:{SAYS}|\w+ed\b)"
 _COURT_BELOW = r"(?i:\b(?:district|trial|lower|bankruptcy|superior|family|probate)\scourt|court\sbelow)"
-_COURT_SAYS = re.compile(rf"(?P<below>{_COURT_BELOW}){_SPEAKS}|{_COURT}{_SPEAKS}|\bholding\sthat")
+_COURT_SAYS = re.compile(
+    rf"(?P<below>{_COURT_BELOW})(?:{_SPEAKS}|['’]s\swords)|{_COURT}(?:{_SPEAKS}|['’]s\swords)|\bholding\sthat"
+    r"|\bwords\sof\s(?:Justice|(?:the|this)\s(?:Supreme\s)?Court\b)"
+)
+_HOLDS = rf"\bCourt\s(?:has\s)?{SAYS}\sthat\b"
 _NAME_SPEAKS = re.compile(rf"\b([A-Z]\w{{2,}}+)\s(?:\w+ly\s)?{SAYS}")
 _PARTY = (
     r"(?:plaintiff|defendant|petitioner|respondent|appell(?:ant|ee)"
@@ -30,7 +34,9 @@ _PARTY_SPEAKS = re.compile(
     r"\b(?:allege[sd]|argue[sd]|assert(?:s|ed)|aver(?:s|red)|claim(?:s|ed)\s+that|contend(?:s|ed)|admit(?:s|ted)"
     r"|testifie[sd]|told|says|said|state[sd]\s+that|wrote|call(?:s|ed)|describe[sd]|insist(?:s|ed))\b"
     r"|\b(?:never|nowhere|not)\s++(?:once\s++)?(?:sa(?:y|ys|id)|use[sd]?|h[eo]ld|wr[oi]te)\b"
-    r"|\b(?:such\s++as|so-called|(?:the|her|his|its|their|['’]s)\s++(?:words?|phrase|claim\s++that))\b",
+    r"|\bwe\s(?:ha[dv]e?\s)?(?:allege|argue|assert|contend)(?:e?d)?\b"
+    r"|\b(?:a|the|her|his|its|their|['’]s)\sclaim\sthat\b"
+    r"|\b(?:such\sas|so-called|(?:the|her|his|its|their|['’]s)\s(?:words?|phrase))\s(?:\w++\s)?[“\"]",
     re.IGNORECASE,
 )
 _ANOTHER_TEXT = re.compile(
@@ -73,9 +79,12 @@ class Voice(Enum):
 def voice_in(words: str, case_name: str = "") -> Voice:
     """`words` has a “ for each quotation. After a turn, as in ", but", earlier speakers no longer count."""
     *earlier, words = _TURN.split(" ".join(words.split()))
-    if RECORD.search(words) or _PARTY_SPEAKS.search(words):
+    speaker, party = _COURT_SAYS.search(words), _PARTY_SPEAKS.search(words)
+    if RECORD.search(words):
         return Voice.PARTY
-    speaker = _COURT_SAYS.search(words)
+    if party:  # "The Court held that a plaintiff who alleges" may still be the court's
+        is_in_a_holding = speaker and not speaker["below"] and re.search(_HOLDS, words[: party.start()])
+        return Voice.ANOTHER if is_in_a_holding else Voice.PARTY
     if speaker and speaker["below"]:
         return Voice.ANOTHER
     if speaker or any(name in case_name for name in _NAME_SPEAKS.findall(words)):

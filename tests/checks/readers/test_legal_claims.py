@@ -36,6 +36,9 @@ def quotations(text, name="brief.md"):
         f'The Court has long recognized that under Rule 8 "{WORDS}." {IQBAL}.',
         f'Acme argues otherwise, but "{WORDS}." {IQBAL}.',
         f'{IQBAL}, stands for the proposition that "{WORDS}."',
+        f'In the words of the Court, "{WORDS}." {IQBAL}.',
+        f'In the Court\'s words, "{WORDS}." {IQBAL}.',
+        f'A pleading such as this one fails because "{WORDS}." {IQBAL}.',
         f'Iqbal teaches that under Rule 8 "{WORDS}." {IQBAL}.',
         f'"{WORDS}."\n\n{IQBAL}.',
         f'More is needed. See {IQBAL} (holding that "{WORDS}").',
@@ -76,6 +79,8 @@ def test_a_quotation_goes_to_the_case_that_is_cited_for_it(text):
         f'Acme\'s claim that it "never saw the notice" fails. {IQBAL}.',
         f'Acme said it "never saw the notice" (Compl. ¶ 5), which is too little. {IQBAL}.',
         f'In {IQBAL}, the Court held that labels fail, so "we did nothing wrong" is too little.',
+        f'We argued below that "{WORDS}." {IQBAL}.',
+        f'The court dismissed a claim that "{WORDS}." {IQBAL}.',
         f'The Court never said "{WORDS}." {IQBAL}.',
         f"> **Note:** check this before filing it.\n\n{IQBAL}.",
         f"> {WORDS}.\n\n{IQBAL} is to the contrary.",
@@ -96,6 +101,8 @@ def test_somebody_elses_words_go_to_nobody(text):
         f'The ADA makes clear that "{WORDS}." {IQBAL}.',
         f'Officer Birch replied, "{WORDS}." {IQBAL}.',
         f'The district court found that "{WORDS}." {IQBAL}.',
+        f'The Court held that a plaintiff who alleges fraud must know that "{WORDS}." {IQBAL}.',
+        f'In the district court\'s words, "{WORDS}." {IQBAL}.',
         f'The permit allows that "{WORDS}." {IQBAL}.',
         f'{IQBAL}, is directly on point: "{WORDS}."',
         f'According to Acme, "{WORDS}." {IQBAL}.',
@@ -111,7 +118,7 @@ def test_a_few_words_in_mid_sentence_are_doubtful():
 
 
 def test_the_outer_case_answers_for_a_nested_quotation():
-    assert quotations(f'Thus "{WORDS}." {IQBAL} (quoting {TWOMBLY}).') == [[f"{WORDS}?"], []]
+    assert quotations(f'Thus "{WORDS}." {IQBAL} (quoting {TWOMBLY}).') == [[WORDS], []]
     assert quotations(f'So. {IQBAL} (citing {TWOMBLY} ("{WORDS}")).')[0] == []
 
 

@@ -62,6 +62,15 @@ def test_words_that_may_be_a_contracts_never_block_and_never_verify(check):
     assert [citation["status"] for citation in checked.citations] == ["unverified", "verified"]
 
 
+def test_a_case_that_quotes_another_may_alter_the_words_but_must_have_them(check):
+    cited = iqbal(678, " (quoting Bell Atl. Corp. v. Twombly, 550 U.S. 544, 555 (2007))")
+    checked = check(
+        f"{THREADBARE.replace('elements', 'parts')} {cited}",
+        f'The Court said that "every complaint deserves its day before a jury." {cited}',
+    )
+    assert checked.rules == ["quote-unconfirmed", "quote-not-found"]
+
+
 def test_a_quotation_on_another_page_is_repinned(check, project):
     [finding] = check(f"{THREADBARE} {iqbal(681)}").findings
     assert finding["rule"] == "pin-cite-mismatch"
