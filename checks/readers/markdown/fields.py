@@ -41,7 +41,7 @@ _ITALIC = r"(?<![\w*])[*_](?=\w)([^*_\n]{1,300})[*_](?![\w*])"
 _AFTER_AUTHOR = r"(?:\w\w\.(?<!\b[DM][rs]\.)(?<!Prof\.)|\s[-–—])\s+(?=\w)(?!v\d)"
 _EDGES = " \n\t\xa0.,;:-–—|"
 _COLUMNS = {
-    "title": r"(?:\w+ )?title",
+    "title": r"(?!talk|job|session|lesson|project|task)(?:\w+ )?title",
     "authors": r"authors?|author\(s\)",
     "published": r"year|published|updated",
     "retrieved": r"(?:date |last )?(?:retrieved|accessed)(?: on)?|(?:retrieval|access) date",

@@ -20,6 +20,9 @@ _LABELLED_IDENTIFIER = (
 _SENTENCE_REACH = 400
 _LONGEST_ENTRY = 2000
 _FILLS_A_CELL = r"10\.\d{4,9}/\S+"
+# The item or the row is then about something else, and only rests on the paper.
+_BUILDS_ON = r"\b(?:(?:based|buil(?:ds|t)) on|inspired by|adapted from|implements|uses|extends|added)\b"
+_VENUE = r"(?:The )?(?:\w+ )?(?:Journal|Proceedings|Transactions|Conference)\b"
 _SET_OFF = r"""(?:\*\*|__|[*_"“])(\w[^*_"“”\n]{0,300})(?:\*\*|__|[*_"”])(?![:*_])"""
 
 
@@ -64,12 +67,17 @@ def _names_one_work(markup: Markup, passage: Passage) -> bool:
 
 def _in_row(markup: Markup, row: Passage) -> dict[str, Any]:
     """A "Title" may be a tutorial's or a model's, unless the table also has the columns of a reference."""
+    if markup.cell_under(_BUILDS_ON, row):
+        return {}
     fields = read_columns(markup, row)
+    if not markup.cell_under("year|published", row):
+        fields.pop("published", None)  # it is the row that was updated
     if "title" in fields and not markup.cell_under(r"authors?|year|venue|journal|doi|arxiv", row):
         del fields["title"]
     paper = markup.cell_under(r"paper(?: title)?|article|publication", row)
-    if "title" not in fields and paper and reads_as_title(paper.of(markup.shown)):
-        fields["title"] = markup.field(*paper)
+    if "title" not in fields and paper and reads_as_title(name := paper.of(markup.shown)):
+        if not re.match(_VENUE, name):
+            fields["title"] = markup.field(*paper)
     return fields
 
 
@@ -82,8 +90,10 @@ def _in_item(markup: Markup, item: Passage) -> dict[str, Any]:
         return {}
     start = markup.shown_at(opening.start(1))
     end = start + len(opening[1].rstrip(".,"))
-    is_dated = re.search(r"\bet al\b|(?<![\w/.])(?:19|20)\d\d(?!\w|\.\d)", markup.shown[end : item.end])
-    return {"title": markup.field(start, end)} if is_dated else {}
+    dated = re.compile(r"\bet al\b|(?<![\w/.])(?:19|20)\d\d(?!\w|\.\d)").search(markup.shown, end, item.end)
+    if not dated or re.search(_BUILDS_ON, markup.shown[end : dated.start()], re.IGNORECASE):
+        return {}
+    return {"title": markup.field(start, end)}
 
 
 def _sentence_around(markup: Markup, offset: int) -> Field | None:

@@ -37,6 +37,12 @@ def test_the_title_beside_an_identifier_is_compared(check, form):
     "text",
     [
         f"| Title | Notebook | Based on |\n|-|-|-|\n| {OTHER} | run.ipynb | [paper]({LINK}) |",
+        f"| Title | Year | Based on |\n|-|-|-|\n| {OTHER} | 2024 | [paper]({LINK}) |",
+        f"| Talk title | Year | Paper |\n|-|-|-|\n| {OTHER} | 2024 | [paper]({LINK}) |",
+        f"| Publication | DOI |\n|-|-|\n| Journal of Example Coastal Hydrology | {DOI} |",
+        f"| Title | Author | Updated | DOI |\n|-|-|-|-|\n| {TITLE} | A. Writer | 2025-03-01 | {DOI} |",
+        f"- **{OTHER}** implements the scheme of Writer et al. ({LINK})",
+        f"- **{OTHER}** - based on Writer et al., 2019 ([paper]({LINK}))",
         f"- **{OTHER}** ([paper]({LINK}))",
         f"- **{OTHER}**: follows Writer et al. ([paper]({LINK}))",
     ],
