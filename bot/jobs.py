@@ -28,7 +28,7 @@ from bot.watchdog import Stopping, TimeUp, Watchdog
 from checks.environment import BadEnvironment
 
 _REFUSALS_TO_DOUBT = 2  # a new token, commit or pull request takes seconds to reach all of GitHub
-_PAUSES_FOR_A_WRITE_TO_LAND = 5
+_PAUSES_FOR_A_WRITE_TO_LAND = 10  # of a second by default, and GitHub works on a request for ten
 _FAILURES_BEFORE_SAYING_SO = 5
 _SECONDS_BEFORE_SAYING_SO = 60
 _FAILURES_BEFORE_GIVING_UP = 20

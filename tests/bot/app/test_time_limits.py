@@ -67,6 +67,9 @@ def test_a_job_past_its_time_fails_the_check_and_gets_one_longer_attempt():
             assert [app.check_of(pull).conclusion for pull in pulls] == ["failure", "failure", "success"]
         assert [run.title for run in large.runs] == [f"{PAST_ITS_LIMIT} 1 s", "1 error"]
         assert [run.title for run in stuck.runs] == [f"{PAST_ITS_LIMIT} 1 s", f"{PAST_ITS_LIMIT} 6 s"]
+        # Work that is left behind may have a write under way, which the next attempt must be able to see.
+        waits = app.logged("will go on later", cause="it ran past its limit of 1 s")
+        assert {wait["seconds"] for wait in waits} == {10 * float(QUICK["CITEWARDEN_RETRY_SECONDS"])}
 
 
 @pytest.mark.slow
