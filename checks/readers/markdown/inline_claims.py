@@ -63,7 +63,8 @@ class InlineClaims:
         markup, passage = self._markup, self._passages[place]
         calls: Sequence[Call] = self._chain_after(quote.end, reach.end)
         link = None if calls else self._link_for(quote, sentence, passage.end)
-        if not is_quotation(markup, quote, sentence.start, cited_at_once=bool(calls or link)):
+        cited_at_once = bool(calls or link) or self._is_headed_as_one(quote, passage)
+        if not is_quotation(markup, quote, sentence.start, cited_at_once=cited_at_once):
             return
         if link:
             calls = self._claims.cite_link(link, sentence)
@@ -113,7 +114,7 @@ class InlineClaims:
         """The sources of a quotation that fills a paragraph or a table cell, named in the next or another."""
         passage, shown = self._passages[index], self._markup.shown
         if passage.kind is BlockKind.TABLE:
-            return self._named_in_row(quote, passage)
+            return self._named_in_row(quote, passage) if self._is_headed_as_one(quote, passage) else ()
         fills = quote.start == passage.start and quote.end >= passage.end - 1
         if fills and passage.kind is not BlockKind.QUOTE and index + 1 < len(self._passages):
             following = self._passages[index + 1]
@@ -121,13 +122,14 @@ class InlineClaims:
                 return self._claims.named_in(Span(following.start, following.end), quote)
         return ()
 
-    def _named_in_row(self, quote: Span, row: Passage) -> Sequence[Call]:
+    def _is_headed_as_one(self, quote: Span, row: Passage) -> bool:
         """Cells also hold examples and prompts, so the column must be headed as one of quotations."""
-        if row.end - row.start > 4 * LONGEST_CLAIM:
-            return ()
+        if not row.cells or row.end - row.start > 4 * LONGEST_CLAIM:
+            return False
         cell = self._markup.cell_under(_HEADS_QUOTATIONS, row)
-        if not (cell and cell.contains(quote)):
-            return ()
+        return bool(cell and cell.contains(quote))
+
+    def _named_in_row(self, quote: Span, row: Passage) -> Sequence[Call]:
         cells = Span(row.start, row.end)
         sources = len(self._claims.links_in(*cells)) + bool(self._claims.markers_in(*cells))
         return self._claims.named_in(cells, quote) if sources == 1 else ()

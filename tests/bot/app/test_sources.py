@@ -56,7 +56,7 @@ def test_recheck_opens_the_source_again(app, repo, site):
 
 def test_a_public_repository_never_reaches_a_private_network(app, github, site):
     run = app.check_of(github.create_repository().open_pull(citing(site, 90)))
-    assert (run.conclusion, site.requests, "1 not checked" in run.summary) == ("success", [], True)
+    assert (run.conclusion, site.requests, "1 unverified" in run.summary) == ("success", [], True)
 
 
 def test_a_stale_date_on_a_changed_line_gets_a_suggestion(app, repo, site):

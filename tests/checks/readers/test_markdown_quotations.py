@@ -162,6 +162,11 @@ def test_what_is_not_surely_a_quotation_is_not_held_against_a_source(project, bo
     assert refuted(project, body) == []
 
 
+def test_a_short_quotation_is_checked_in_a_column_of_quotations(project):
+    table = '| Quote | Source |\n|-|-|\n| "exports are retained for {} days" | [1] |'
+    assert [len(refuted(project, table.format(days))) for days in (30, 90)] == [0, 1]
+
+
 def test_a_placeholder_is_a_word_of_the_quotation(project):
     page = {"a.md": "If a `<path>` is given, only that folder is exported.\n"}
     text = "> If a <{}> is given, <b>only</b> that folder is exported. ([source](a.md))\n"
