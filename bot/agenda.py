@@ -34,6 +34,9 @@ local own = '{PREFIX}installation:' .. installation .. ':'
 local due, task, events = own .. 'due', own .. 'task:' .. subject, own .. 'events:' .. subject
 local clock = redis.call('TIME')
 local now = clock[1] + clock[2] / 1e6
+local function soonest(name)
+    return math.max(now, tonumber(redis.call('HGET', own .. 'task:' .. name, 'not_before') or 0))
+end
 local function next_due()
     if redis.call('EXISTS', own .. 'paused') == 1 then return nil end
     return redis.call('ZRANGEBYSCORE', due, '-inf', now, 'LIMIT', 0, 1)[1]
@@ -48,7 +51,9 @@ end
 if #ARGV > 3 then
     redis.call('HSET', events, unpack(ARGV, 4))
     redis.call('SADD', '{_BUSY_INSTALLATIONS}', installation)
-    if redis.call('HEXISTS', task, 'holder') == 0 then redis.call('ZADD', due, 'LT', now, subject) end
+    if redis.call('HEXISTS', task, 'holder') == 0 then
+        redis.call('ZADD', due, 'LT', soonest(subject), subject)
+    end
 end
 return 1
 """
@@ -86,7 +91,8 @@ redis.call('HDEL', task, 'holder')
 """
 _POSTPONE = """
 redis.call('HSET', task, 'failures', ARGV[6], 'overruns', ARGV[7], 'crashes', ARGV[8])
-redis.call('ZADD', due, now + (redis.call('HDEL', task, 'woken') == 1 and 0 or ARGV[5]), subject)
+redis.call('HSET', task, 'not_before', now + ARGV[9])
+redis.call('ZADD', due, now + (redis.call('HDEL', task, 'woken') == 1 and ARGV[9] or ARGV[5]), subject)
 return 1
 """
 _FINISH = """
@@ -106,7 +112,7 @@ return 1
 _WAKE = """
 for _, waiting in ipairs(redis.call('ZRANGEBYSCORE', due, now, '+inf')) do
     if redis.call('HEXISTS', own .. 'task:' .. waiting, 'holder') == 0 then
-        redis.call('ZADD', due, now, waiting)
+        redis.call('ZADD', due, soonest(waiting), waiting)
     else
         -- Its job may be about to wait for the very thing that has happened.
         redis.call('HSET', own .. 'task:' .. waiting, 'woken', 1)
@@ -249,9 +255,10 @@ class Claim:
         )
         return _events(value for value in waiting if value not in self._taken.values())
 
-    def postpone(self, seconds: float, *, failed: bool = False) -> None:
+    def postpone(self, seconds: float, *, failed: bool = False, at_least: float = 0) -> None:
+        """A new event cuts the wait short, but not below `at_least`, in which a write may yet land."""
         counts = self.failures + failed, self.overruns, self.crashes
-        self._while_holding(_RELEASE + _POSTPONE, self._commit, seconds, *counts)
+        self._while_holding(_RELEASE + _POSTPONE, self._commit, seconds, *counts, at_least)
 
     def finish(self) -> None:
         answered = (part for pair in self._taken.items() for part in pair)

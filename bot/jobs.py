@@ -98,7 +98,7 @@ class _Turn:
         except TimeUp:
             claim.overruns += 1
             cause = _past_limit(seconds)
-        return self._postpone(_PAUSES_FOR_A_WRITE_TO_LAND * settings.retry_seconds, cause)
+        return self._postpone(0, cause, landing=_PAUSES_FOR_A_WRITE_TO_LAND * settings.retry_seconds)
 
     def _attempt(self) -> str:
         with self._client:
@@ -233,12 +233,12 @@ class _Turn:
 
     def _retry(self, error: GitHubError) -> str:
         seconds = min(self._settings.retry_seconds * 2 ** min(self._claim.failures, 20), _LONGEST_PAUSE)
-        if isinstance(error, Unavailable):
-            seconds = max(seconds, round(error.landing_seconds, 2))
-        return self._postpone(seconds, str(error), failed=True)
+        landing = round(error.landing_seconds, 2) if isinstance(error, Unavailable) else 0
+        return self._postpone(seconds, str(error), failed=True, landing=landing)
 
-    def _postpone(self, seconds: float, cause: str, *, failed: bool = False) -> str:
-        self._claim.postpone(seconds, failed=failed)
+    def _postpone(self, seconds: float, cause: str, *, failed: bool = False, landing: float = 0) -> str:
+        seconds = max(seconds, landing)
+        self._claim.postpone(seconds, failed=failed, at_least=landing)
         log("will go on later", logging.WARNING if failed else logging.INFO, cause=cause, seconds=seconds)
         return "postponed"
 

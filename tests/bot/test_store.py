@@ -2,40 +2,17 @@
 
 import random
 import sqlite3
-import subprocess
-import tempfile
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from redis import Redis
-from redis.backoff import ConstantBackoff
-from redis.retry import Retry
 
 from bot.store import RedisStore, forget_installation
 from checks.lookup import sqlite_store
 from checks.lookup.sqlite_store import SqliteStore
 
 LIMIT = 1_000_000
-
-
-@pytest.fixture(scope="module")
-def server():
-    with tempfile.TemporaryDirectory() as folder:
-        command = ["redis-server", "--port", "0", "--unixsocket", f"{folder}/socket", "--save", ""]
-        with subprocess.Popen(command, stdout=subprocess.DEVNULL, cwd=folder) as process:
-            try:
-                yield Redis(unix_socket_path=f"{folder}/socket", retry=Retry(ConstantBackoff(0.05), 200))
-            finally:
-                process.terminate()
-
-
-@pytest.fixture
-def redis(server):
-    server.flushall()
-    server.config_set("maxmemory", 0)
-    return server
 
 
 @pytest.fixture(params=["sqlite", "redis"])
