@@ -1,24 +1,21 @@
 """Walks pyromark's events once, and keeps what citations need."""
 
 import re
+import weakref
 from functools import cached_property
 from typing import Any
 
 from checks.model.documents import BlockKind
 from checks.model.spans import Field, Span
-from checks.readers.markdown.events import ESCAPE, as_markdown, events, link_definitions
+from checks.readers.markdown.building import Builder
+from checks.readers.markdown.embedded_html import EmbeddedHtml
+from checks.readers.markdown.events import as_markdown, events, link_definitions
 from checks.readers.markdown.markup import CELL_BREAK, Anchor, Item, Markup, Passage, address_at
 from checks.text.front_matter import front_matter
 
 _EMPHASIS = ("Strong", "Emphasis", "Strikethrough")
 _ITEM_NUMBER = re.compile(r"\s*(\d+)")
 _ADMONITION = re.compile(r"\n( *)(?:!!!|===|\?\?\?(\+?)) (?=[\w\"])")
-_HTML = (
-    r"(?is)(?P<comment><!--.*?(?:-->|\Z)|<\?.*?(?:\?>|\Z))"
-    r"|(?P<code><(?P<name>pre|code|script|style)\b[^<>]*>.*?(?:</(?P=name)>|\Z))"
-    r"|<(?P<tag>/?[a-z][\w.:-]*+)[^<>]*>"
-)
-_HTML_BREAKS = {"p", "li", "div", "tr", "summary", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6"}
 
 
 def parse(text: str, *, mdx: bool = False) -> Markup:
@@ -30,32 +27,19 @@ def _as_list_item(admonition: re.Match[str]) -> str:
     return f"\n{admonition[1]}-   {admonition[2] or ''}"
 
 
-def _address_in(tag: re.Match[str], attribute: str) -> Field | None:
-    found = re.compile(rf"""\s{attribute}=["']([^"'<>]+)""").search(tag.string, *tag.span())
-    return found and Field(found[1].replace("&amp;", "&"), Span(*found.span(1)))
-
-
-class _Walk:
+class _Walk(Builder):
     def __init__(self, text: str, mdx: bool) -> None:
-        self.markup = Markup(text)
+        super().__init__(text, _ADMONITION.sub(_as_list_item, as_markdown(text, mdx=mdx)))
         self.mdx = mdx
-        self.source = _ADMONITION.sub(_as_list_item, as_markdown(text, mdx=mdx))
         if front := front_matter(text):
             self.markup.front_matter = front
             self.markup.hidden.append(front)
-        self.pieces: list[str] = []
-        self.length = 0
-        self.passage_start = 0
-        self.first: int | None = None  # where the open passage was typed
-        self.last = 0
-        self.level = 0
-        self.item: Item | None = None
-        self.quotes: list[Span] = []  # an HTML one is empty, since its end is not known
-        self.table: Span | None = None
-        self.cells: list[int] = []
         self.depth = 0
         self.skipped: tuple[dict[str, str], int] | None = None  # the event, and offset, to resume at
-        self.opened: dict[str, tuple[int, int, Field | None]] = {}
+
+    @cached_property
+    def html(self) -> EmbeddedHtml:
+        return EmbeddedHtml(weakref.proxy(self))  # a cycle would keep the document from being freed
 
     def run(self) -> Markup:
         for event, start, end in events(self.source):
@@ -85,33 +69,6 @@ class _Walk:
                 if re.fullmatch(r"[1-9][0-9]{0,2}", label)
             }
         return self.markup
-
-    def show(self, piece: str, start: int) -> None:
-        self.markup.shown_starts.append(self.length)
-        self.markup.typed_starts.append(start)
-        self.pieces.append(piece)
-        self.length += len(piece)
-
-    def text(self, value: str, start: int, end: int) -> None:
-        if self.first is None:
-            self.first = start
-        self.last = end
-        if len(value) == end - start:
-            self.show(value, start)
-        else:
-            self.unescape(start, end)
-
-    def unescape(self, start: int, end: int) -> None:
-        for escape in re.compile(ESCAPE).finditer(self.source, start, end):
-            self.show(self.source[start : escape.start()], start)
-            if escape[1]:
-                start = escape.start(1)
-            else:
-                from html import unescape
-
-                self.show(unescape(escape[0]), escape.start())
-                start = escape.end()
-        self.show(self.source[start:end], start)
 
     def open(self, value: Any, start: int, end: int) -> None:
         details: Any
@@ -156,7 +113,7 @@ class _Walk:
         elif tag in ("TableHead", "TableRow"):
             self.cells = []
         elif tag == "HtmlBlock":
-            self.html(start, end)
+            self.html.read(start, end)
         elif tag == "CodeBlock" and not (self.mdx and details == "Indented"):  # MDX only indents
             span = Span(start, end)
             self.markup.hidden.append(span)
@@ -193,41 +150,11 @@ class _Walk:
                 Passage(self.length, self.length, BlockKind.FOOTNOTE, item.label_span, 0, item, None)
             )
 
-    def reach(self, start: int, end: int) -> None:
-        if self.first is None:
-            self.first = start
-        self.last = end
-
-    def end_passage(self) -> None:
-        if self.first is None:
-            return
-        if self.level:
-            kind = BlockKind.HEADING
-        elif self.table:
-            kind = BlockKind.TABLE
-        elif self.item and (self.item.label or " ")[0] == "^":
-            kind = BlockKind.FOOTNOTE
-        elif self.item and not (self.quotes and self.quotes[-1] > self.item.span):
-            kind = BlockKind.LIST_ITEM
-        else:
-            kind = BlockKind.QUOTE if self.quotes else BlockKind.PARAGRAPH
-        holder = self.table or (self.quotes[0] if self.quotes else None)
-        span = Span(self.first, self.last)
-        cells = self.cells if self.table else ()
-        passage = Passage(self.passage_start, self.length, kind, span, self.level, self.item, holder, cells)
-        self.markup.passages.append(passage)
-        if cells:
-            self.markup.table_heads.setdefault(holder, passage)
-        self.pieces.append("\n\n")
-        self.passage_start = self.length = self.length + 2
-        self.first = None
-        self.opened.clear()
-
     def inline(self, kind: str, value: str, start: int, end: int) -> None:
-        if kind == "InlineHtml" and self.is_placeholder(value):
+        if kind == "InlineHtml" and self.html.is_placeholder(value):
             self.text(self.source[start:end], start, end)
         elif kind == "InlineHtml":
-            self.html(start, end)
+            self.html.read(start, end)
         elif kind == "FootnoteReference" or (kind == "InlineMath" and self.source[end : end + 1].isdigit()):
             self.text(self.source[start:end], start, end)  # two prices, as in "$5-$9", are no formula
         elif kind != "Html":
@@ -237,76 +164,6 @@ class _Walk:
             if kind == "Code":
                 self.markup.hidden.append(Span(start, end))
 
-    def is_placeholder(self, tag: str) -> bool:
-        """Such as `<path>`, pasted from a manual. Markdown takes it for HTML, but it is never closed."""
-        bare = re.fullmatch(r"<([A-Za-z][\w-]*)[\w -]*>", tag)
-        return bool(bare and bare[1].lower() not in self.elements)
-
-    @cached_property
-    def elements(self) -> set[str]:
-        closed = {name.lower() for name in re.findall(r"</([A-Za-z][\w-]*)", self.source)}
-        return {*closed, *_HTML_BREAKS, "br", "hr", "wbr", "td", "th", "sup", "cite"}
-
-    def html(self, start: int, end: int) -> None:
-        for token in re.compile(_HTML).finditer(self.source, start, end):
-            self.html_text(start, token.start())
-            start = token.end()
-            if token["tag"]:
-                self.html_tag(token["tag"].lower(), token)
-            elif token["code"] and token.end() == end and "</" not in token[0]:
-                self.html_tag("code", token)  # inline, where each tag is an event of its own
-            else:
-                self.markup.hidden.append(Span(*token.span()))
-                if token["comment"]:
-                    self.markup.comments.append(Span(*token.span()))
-        self.html_text(start, end)
-
-    def html_text(self, start: int, end: int) -> None:
-        typed = self.source[start:end]
-        if typed.strip(" \t\n>"):
-            first, opens_passage = end - len(typed.lstrip()), self.first is None
-            self.reach(first, start + len(typed.rstrip()))
-            self.unescape(first if opens_passage else start, end)
-        elif typed and self.first is not None:
-            self.show(" ", start)
-
-    def html_tag(self, tag: str, token: re.Match[str]) -> None:
-        start, end = token.span()
-        if tag in ("sup", "code"):
-            self.opened[tag] = (self.length, start, None)
-        elif tag == "a" and (href := _address_in(token, "href")):
-            self.reach(start, end)
-            self.opened[tag] = (self.length, start, href)
-        elif tag == "/a":
-            self.close_link("a", end)
-        elif tag == "/sup" and (opened := self.opened.pop("sup", None)):
-            self.markup.superscripts.append(Span(opened[0], self.length))
-        elif tag == "/code" and (opened := self.opened.pop("code", None)):
-            self.markup.literals.append(Span(opened[0], self.length))
-            self.markup.hidden.append(Span(opened[1], end))
-        elif tag in ("q", "/q"):
-            self.text("“" if tag == "q" else "”", *((end - 1, end) if tag == "q" else (start, start + 1)))
-        elif tag in ("br", "/td") and self.first is not None:
-            self.show("\n", start)
-        elif tag.lstrip("/") in _HTML_BREAKS and not self.table:
-            self.end_passage()
-        if not self.table:
-            self.html_quote(tag, token)
-
-    def html_quote(self, tag: str, token: re.Match[str]) -> None:
-        start = token.start()
-        is_open = self.quotes and self.quotes[-1].start == self.quotes[-1].end
-        if tag == "blockquote":
-            self.quotes.append(Span(start, start))
-            if url := _address_in(token, "cite"):
-                self.markup.quote_sources[self.quotes[-1]] = url
-        elif is_open and tag == "/blockquote":
-            self.quotes.pop()
-        elif self.quotes and tag in ("cite", "footer"):
-            before = self.source[max(0, start - 8) : start].rstrip(" ")
-            if before.endswith(("\n", "\n>")) or (is_open and not before.endswith(("—", "–", "-"))):
-                self.text("\n— ", start, start + 3)  # what follows is the credit
-
     def open_link(self, link: dict[str, str], start: int, end: int) -> None:
         self.reach(start, end)
         url = self.target(link["dest_url"], link["id"], start, end)
@@ -315,11 +172,6 @@ class _Walk:
             # `[1]` and `[1][2]` are markers, even where `[1]: https://…` makes links of them.
             self.show(self.source[start:end], start)
             self.skipped = {"End": "Link"}, end
-
-    def close_link(self, name: str, end: int) -> None:
-        if (opened := self.opened.pop(name, None)) and opened[2]:
-            self.last = end
-            self.markup.anchors.append(Anchor(opened[0], self.length, Span(opened[1], end), opened[2]))
 
     def target(self, url: str, label: str, start: int, end: int) -> Field:
         if label and (definition := self.definitions.get(label.lower())):
