@@ -23,7 +23,7 @@ _BEFORE_A_PLACE = frozenset({"ed", "educ", "div", "dist", "comm'rs", "comm’rs"
 _AFTER_A_NAME = f' ,:—–”"{GAP}'
 _HYPHENS = ("-", "\xad")
 _BRACKETED_WORD = re.compile(r"\([\w.&]+\),?")
-_SHAPED_LIKE_A_WORD = re.compile(r"[$#]?\w[\w.,'’&/!+*@-]*|\([A-Z][\w.&]*\),?")
+_SHAPED_LIKE_A_WORD = re.compile(r"[$#]?\w[\w\u0300-\u036f.,'’&/!+*@-]*|\([A-Z][\w.&]*\),?")
 _FOOTNOTED = re.compile(r"[a-z]{3}\.\d+$")
 _OPENER = re.compile(r".*[(\[“\"‘—–;:|](?=[^\W\da-z])")
 _VERSUS = re.compile(r"(?s:.*)v(?<=\sv)(?:s?\.|s?(?=\s)|ersus(?=\s))")

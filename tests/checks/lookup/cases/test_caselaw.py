@@ -21,6 +21,12 @@ def test_a_real_case_verifies_and_is_then_cached(check, caselaw):
     assert caselaw.requests == []
 
 
+def test_an_accent_saved_as_a_separate_mark_is_part_of_the_name(check):
+    checked = check(IQBAL.replace("Ashcroft", "A\u0301shcro\u0308ft"))
+    assert (checked.findings, statuses(checked)) == ([], ["verified"])
+    assert len(checked.citations[0]["components"]["parties"]) == 2
+
+
 def test_another_case_at_the_page_is_named(check):
     checked = check(
         HOLLIDAY, "Gen. Wire Spring Co. v. O'Neal Steel, Inc., 556 F.2d 713, 716 (5th Cir. 1977)."
