@@ -1,7 +1,6 @@
 """The command line. Each command is a module, imported only when it runs."""
 
 import gc
-import os
 import sys
 from importlib import import_module
 from typing import Any
@@ -69,11 +68,6 @@ def main() -> None:
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         cli(prog_name="citewarden")
-    except SystemExit as ending:
-        if sys.argv[1:2] == ["check"] and isinstance(ending.code, int):
-            # Unloading the interpreter is a tenth of a hook's run. click has flushed and closed everything.
-            os._exit(ending.code)
-        raise
     except Exception:
         sys.excepthook(*sys.exc_info())
         click.echo("Citewarden failed. This is our fault, and says nothing about your documents.", err=True)
