@@ -58,7 +58,7 @@ class Judgement:
         self.added_ignores += (
             settings_ignores_added(document, self._config) if is_settings else silencer.added
         )
-        old = self._old_among(findings, document, revision.base, silencer) if revision.base else set()
+        old = self._old_among(findings, revision, silencer)
         new: list[Finding] = []
         older: list[Finding] = []
         for index, finding in enumerate(findings):
@@ -74,16 +74,16 @@ class Judgement:
         ]
         return CheckedDocument(document, results, new, older)
 
-    def _old_among(
-        self, findings: list[Finding], document: Document, base: Version, silencer: Silencer
-    ) -> set[int]:
+    def _old_among(self, findings: list[Finding], revision: Revision, silencer: Silencer) -> set[int]:
         old: set[int] = set()
+        if not (base := revision.base):
+            return old
         if findings:
             before = base.document
             earlier = silencer.excuses(self._findings_at_base(before), before, findings)
-            old, gone = already_there(findings, document, earlier, before)
-            self._note_gone(gone, before)
-        else:
+            old, gone = already_there(findings, revision.head.document, earlier, before)
+            self._note_gone(gone if revision.lost_lines else (), before)
+        elif revision.lost_lines:
             self._mended.append(base)
         base.release()
         return old

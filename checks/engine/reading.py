@@ -1,5 +1,6 @@
 """Decides which files to read, and under which conventions."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -52,6 +53,7 @@ class Revision(NamedTuple):
     base: Version | None = None
     compared: bool = False
     touched: frozenset[str] = frozenset()  # paths that the change edits, moves or deletes
+    lost_lines: bool = False  # if it only grew, nothing has moved out of it
 
 
 def read_files(
@@ -89,7 +91,8 @@ def read_changes(
             ):
                 was = None  # nobody can see what the edit added, so an old failure to read excuses nothing
             if document:
-                yield Revision(Version(document, head), was, True, touched)
+                lost = was and Counter(was.document.text.split("\n")) - Counter(document.text.split("\n"))
+                yield Revision(Version(document, head), was, True, touched, bool(lost))
     if touched:
         unchanged = set(find_citing(touched) if find_citing else head.paths()).difference(changed)
         for document in _dependents(head, unchanged, touched, config):
