@@ -64,10 +64,6 @@ class Report:
     notes: Sequence[str] = ()  # said once for the whole run, such as "no network"
     review_usage: "Usage | None" = None  # None while model review is off
 
-    @property
-    def file_count(self) -> int:
-        return len(self.documents)
-
     @cached_property
     def findings(self) -> list[Finding]:
         return [finding for checked in self.documents for finding in checked.findings]

@@ -19,7 +19,7 @@ def render(report: Report, display: Callable[[str], str]) -> str:
             findings += [_finding(finding, document, path) for finding in found]
             citations += [row for result in results for row in _rows(result, document, path)]
     summary = {
-        "files": report.file_count,
+        "files": len(report.documents),
         **{f"{severity}s": report.severities[severity] for severity in Severity},
         **{status.value: report.statuses[status] for status in Status},
         "older": len(report.older),

@@ -31,7 +31,7 @@ def render(report: Report, display: Callable[[str], str], *, colour: bool, unfol
         lines.append(
             paint(f"{display(ignore.path)}:{ignore.line} ignores {ignore.rule}: {ignore.reason}{limit}", "")
         )
-    verdict = f"{headline(report)} in {counted(report.file_count, 'file')}."
+    verdict = f"{headline(report)} in {counted(len(report.documents), 'file')}."
     lines.append(paint(verdict, _GREEN if report.passed else _COLOURS[Severity.ERROR]))
     lines += [paint(sentence, "") for sentence in (*tally(report), *_fixable(report))]
     return "\n".join(lines)
