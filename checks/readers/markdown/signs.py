@@ -59,7 +59,7 @@ _POINTS_ON = (
     rf"(?:[,:)\]]|\b(?:{REPORTING_VERB}|that|it|this|is|follow(?:ing|s)\.?))"
     r"[\s*_\[]*\Z"
 )
-_HEADS_QUOTATIONS = r"\|[^|\n]{0,20}(?:[Qq]uot|[Ee]xcerpt|[Vv]erbatim)"
+_HEADS_QUOTATIONS = r"\|[^|\n]{0,20}(?i:quot|excerpt|verbatim)"
 
 
 def may_cite(text: str) -> bool:

@@ -103,6 +103,7 @@ def test_a_cited_quotation_is_checked(project, form):
         'The guide says ["{}"](a.md).',
         '"{}"\n\n— [Data](a.md)',
         '- "{}"\n  - Source: [Data](a.md)',
+        '| QUOTE | SOURCE |\n|-|-|\n| "{}" | [Data](a.md) |',
         '| Excerpt | Source |\n|-|-|\n| "{}" | [Data](a.md) |',
     ],
 )
